@@ -2,10 +2,10 @@ import path from 'node:path';
 import { listFiles } from '../../files/listing';
 import { firstProjectFile, foldersAbove, sharedFolders } from '../../files/read';
 import type { Project } from '../../system/project';
-import { asTable, parseManifest } from '../manifest';
 import { childrenOf, field } from '../nodes';
 import { assignmentPattern, type LanguageSupport } from '../support';
 import { readPythonImports } from './imports';
+import { toolSettings } from './manifests';
 import { findPythonPackage } from './packages';
 
 export const python: LanguageSupport = {
@@ -51,7 +51,7 @@ export const python: LanguageSupport = {
     declares: (name) => new RegExp(`\\b(?:def|class) ${name.replace(/\W/g, '')}\\b`),
   },
   folderKind(read) {
-    if (asTable(asTable(parseManifest('toml', read('pyproject.toml')).tool).uv).workspace) return 'workspace';
+    if (toolSettings(read('pyproject.toml'), 'uv')?.workspace) return 'workspace';
     const manifests = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini'];
     return manifests.some((name) => read(name) !== undefined) ? 'project' : undefined;
   },

@@ -3,7 +3,7 @@ import { withSyntaxTree, type SyntaxNode } from '../syntax';
 import { listFiles } from '../../files/listing';
 import { readProjectFile } from '../../files/read';
 import { descendantsOf, field } from '../nodes';
-import { asTable, asTexts, parseManifest } from '../manifest';
+import { asTable, asTexts, parseManifest, type Table } from '../manifest';
 
 const manifestName =
   /(?:^|\/)(?:requirements[^/]*\.(?:txt|in)|requirements\/[^/]+\.txt|pyproject\.toml|Pipfile|setup\.(?:py|cfg))$/;
@@ -23,6 +23,12 @@ export async function declaredPythonPackages(project: Project, only?: readonly s
     }
   }
   return declared;
+}
+
+/** A tool's settings in the text of a pyproject.toml, if it has any. */
+export function toolSettings(text: string | undefined, tool: string): Table | undefined {
+  const settings = asTable(parseManifest('toml', text).tool)[tool];
+  return settings === undefined ? undefined : asTable(settings);
 }
 
 async function requirementsIn(file: string, text: string): Promise<string[]> {

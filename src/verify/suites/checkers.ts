@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { foldersAbove } from '../../files/read';
 import { tsconfigIn } from '../../languages/javascript/tsconfig';
+import { toolSettings } from '../../languages/python/manifests';
 import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
 import { flatMapAsync } from '../../system/lists';
 import { isBelow } from '../../system/project';
@@ -24,28 +25,41 @@ export interface Checker extends PlacedCommand {
 
 type Finder = (changed: readonly string[], search: SuiteSearch) => Promise<Checker[]>;
 
-/** For each changed file that `sources` matches, the nearest of `names` above it whose text matches. */
+interface SettingsFile {
+  readonly folder: string;
+  readonly cwd: string;
+  readonly name: string;
+  readonly text: string;
+}
+
+type TextTest = (text: string) => boolean;
+
+/** For each changed file that `sources` matches, the nearest of `names` above it whose text passes its test. */
 async function nearestSettings(
   runner: CopyRunner,
   changed: readonly string[],
   sources: RegExp,
-  names: Readonly<Record<string, RegExp>>,
-): Promise<{ folder: string; cwd: string; text: string }[]> {
-  const found = new Map<string, string>();
+  names: Readonly<Record<string, TextTest>>,
+): Promise<SettingsFile[]> {
+  const found = new Map<string, SettingsFile>();
   for (const file of changed.filter((each) => sources.test(each))) {
     const places = foldersAbove(file).flatMap((folder) => Object.keys(names).map((name) => ({ folder, name })));
     for (const { folder, name } of places) {
       const settings = path.posix.join(folder, name);
       const text = runner.copy.files.includes(settings) ? await textOf(runner, settings) : undefined;
-      if (text === undefined || !names[name]?.test(text)) continue;
-      found.set(folder, text);
+      if (text === undefined || !names[name]?.(text)) continue;
+      found.set(folder, { folder, cwd: path.join(runner.project.root, folder), name, text });
       break;
     }
   }
-  return [...found].map(([folder, text]) => ({ folder, cwd: path.join(runner.project.root, folder), text }));
+  return [...found.values()];
 }
 
-const anyText = /^/;
+const anyText: TextTest = () => true;
+
+function configures(tool: string): TextTest {
+  return (text) => toolSettings(text, tool) !== undefined;
+}
 const typescriptSources = /\.([cm]?tsx?|vue)$|(^|\/)tsconfig[^/]*\.json$/;
 
 const typescript: Finder = async (changed, { runner }) => {
@@ -96,18 +110,18 @@ const mypy: Finder = async (changed, search) => {
   const names = {
     'mypy.ini': anyText,
     '.mypy.ini': anyText,
-    'pyproject.toml': /^\s*\[+tool\.mypy\b/m,
-    'setup.cfg': /^\[mypy\]/m,
+    'pyproject.toml': configures('mypy'),
+    'setup.cfg': (text: string) => /^\[mypy\]/m.test(text),
   };
   const python = interpreterOf(search);
   const options = ['--no-pretty', '--no-color-output', '--cache-dir=.mypy_cache'];
   const inEnvironment = path.isAbsolute(python) ? [`--python-executable=${python}`] : [];
   const checkers: Checker[] = [];
-  for (const { folder, cwd, text } of await nearestSettings(runner, changed, pythonSources, names)) {
-    const targets = mypyTargets(runner, folder, text, changed);
+  for (const settings of await nearestSettings(runner, changed, pythonSources, names)) {
+    const targets = mypyTargets(runner, settings, changed);
     checkers.push({
       name: 'mypy',
-      cwd,
+      cwd: settings.cwd,
       env: run.python?.env,
       command: argv(...(await pythonTool('mypy', search)), ...options, ...targets, ...inEnvironment),
       error: /^(?<file>\S.*?):(?<line>\d+)(?::\d+)*: error: (?<message>.*?(?:\[(?<code>[\w-]+)\])?)$/,
@@ -117,12 +131,19 @@ const mypy: Finder = async (changed, search) => {
   return checkers;
 };
 
+function mypyOptionNames({ name, text }: SettingsFile): string[] {
+  if (name === 'pyproject.toml') return Object.keys(toolSettings(text, 'mypy') ?? {});
+  const section = /^\s*\[mypy\]([^]*?)(?=^\[|$(?![^]))/m.exec(text)?.[1] ?? '';
+  return section.match(/(?<=^[ \t]*)\w+(?=\s*[=:])/gm) ?? [];
+}
+
 /** Unless its settings say: the packages, the scripts and the changed files' folders. Loose modules often share a name. */
-function mypyTargets({ copy }: CopyRunner, folder: string, settings: string, changed: readonly string[]): string[] {
-  const section = /^\s*\[(?:tool\.)?mypy\]([^]*?)(?=^\[|$(?![^]))/m.exec(settings)?.[1] ?? '';
-  if (/^\s*(files|packages|modules)\s*[=:]/m.test(section)) return [];
+function mypyTargets({ copy }: CopyRunner, settings: SettingsFile, changed: readonly string[]): string[] {
+  const { folder } = settings;
+  const options = mypyOptionNames(settings);
+  if (['files', 'packages', 'modules'].some((name) => options.includes(name))) return [];
   // What it is told to exclude, it checks all the same when that is named.
-  if (/^\s*exclude\s*[=:]/m.test(section)) return ['.'];
+  if (options.includes('exclude')) return ['.'];
   const isWanted = (file: string, below: string): boolean =>
     changed.includes(file) || /^(src\/.*|\w+\/__init__|(?!setup\.py)\w+)\.py$/.test(below);
   const tops = copy.files
@@ -136,7 +157,7 @@ function mypyTargets({ copy }: CopyRunner, folder: string, settings: string, cha
 
 const pyright: Finder = async (changed, search) => {
   const { runner, run } = search;
-  const names = { 'pyrightconfig.json': anyText, 'pyproject.toml': /^\s*\[+tool\.pyright\b/m };
+  const names = { 'pyrightconfig.json': anyText, 'pyproject.toml': configures('pyright') };
   const checkers: Checker[] = [];
   for (const { cwd } of await nearestSettings(runner, changed, pythonSources, names)) {
     checkers.push({
@@ -163,7 +184,9 @@ const goVet: Finder = async (changed, { runner }) =>
 
 const django: Finder = async (changed, search) => {
   const { runner, run } = search;
-  const sites = await nearestSettings(runner, changed, pythonSources, { 'manage.py': /django/ });
+  const sites = await nearestSettings(runner, changed, pythonSources, {
+    'manage.py': (text) => text.includes('django'),
+  });
   return sites.flatMap(({ cwd }) => {
     const manage = (...words: string[]): Omit<Checker, 'name' | 'error'> => ({
       cwd,

@@ -25,6 +25,9 @@ const quotedName = String.raw`"(?:[^"\\]|\\.)*"`;
 // eslint-disable-next-line no-control-regex
 const colourCodes = /\x1b\[[\d;]*m/g;
 
+/** `trimEnd` would also take the byte 0xA0, in which letters such as "à" end. */
+const trimBytesEnd = (bytes: string): string => bytes.replace(/(?<![ \t\r])[ \t\r]+$/, '');
+
 function decodeName(written: string): string {
   const bytes = /^".*"$/.test(written)
     ? written
@@ -39,7 +42,7 @@ function decodeName(written: string): string {
 /** The name on a `---` or `+++` line, and whether the line says that there is no such file. */
 function parseNameLine(line: string): { name: string; absent: boolean } {
   const [written = '', time = ''] = line.slice(4).split(/\t| (?=\d{4}-\d\d-\d\d \d\d:)/);
-  const name = decodeName(written.trim());
+  const name = decodeName(trimBytesEnd(written).trimStart());
   // `diff -N` dates an absent file to the epoch.
   return { name, absent: /^(?:\/dev\/null|nul)$/i.test(name) || Date.parse(time) === 0 };
 }
@@ -72,7 +75,7 @@ function diffLines(diff: string | Uint8Array): { lines: string[]; converted: boo
 
 function readGitHeader(file: FileDiff, line: string): void {
   const [, key, value = ''] =
-    /^(new file mode|deleted file mode|new mode|(?:rename|copy) (?:from|to)|index) (.*)/.exec(line.trimEnd()) ?? [];
+    /^(new file mode|deleted file mode|new mode|(?:rename|copy) (?:from|to)|index) (.*)/.exec(trimBytesEnd(line)) ?? [];
   if (key === undefined) return;
   if (/mode|index/.test(key) && /(?:^| )1[26]0000$/.test(value)) {
     const message = `The diff changes the link or submodule ${file.to}.`;
@@ -159,7 +162,7 @@ export function parseDiff(diff: string | Uint8Array): FileDiff[] {
     const line = lines[index] ?? '';
     refuseUnsupported(line);
     if (line.startsWith('diff --git ')) {
-      index = readGitHeaders(addFile(...parseGitNames(line.slice('diff --git '.length).trimEnd())), lines, index + 1);
+      index = readGitHeaders(addFile(...parseGitNames(trimBytesEnd(line.slice('diff --git '.length)))), lines, index + 1);
     } else if (startsFileNames(lines, index)) index = readFileNames(addFile(), lines, index);
     else if (line.startsWith('@@')) {
       const file = files.at(-1);

@@ -192,6 +192,14 @@ describe('an imperfect diff', () => {
     expect(textOf(await applied({ 'a.py': text }, given), 'b.py')).toBe(text);
   });
 
+  test.each([
+    ['renames', 'diff --git a/a.py b/voilà\nsimilarity index 100%\nrename from a.py\nrename to voilà\n', text],
+    ['creates an empty file', 'diff --git a/voilà b/voilà\nnew file mode 100644\n', ''],
+    ['creates a file', '--- /dev/null\n+++ b/voilà\n@@ -0,0 +1 @@\n+a\n', 'a\n'],
+  ])('%s under a name whose last byte is a space in Latin-1', async (_, given, expected) => {
+    expect(textOf(await applied({ 'a.py': text }, given), 'voilà')).toBe(expected);
+  });
+
   test('chooses between twins by its line number', async () => {
     const root = await applied({ 'src/a.py': text + text }, diff.replace('-1,4 +1,4', '-5,4 +5,4'));
     expect(textOf(root, 'src/a.py')).toBe(text + text.replace('é', 'a'));

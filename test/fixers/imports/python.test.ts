@@ -9,6 +9,8 @@ describe('mends', () => {
     ['a module beside a near variable', main, 'times = []\ntime.sleep(0)\nprint(times)\n', '[]', 'import time\n'],
     ['a class beside a near variable', main, 'path = "a/b"\nprint(Path(path).name)\n', 'b'],
     ['the class datetime', main, '"""Doc."""\nfrom __future__ import annotations\n\nprint(datetime.strptime("2020", "%Y").year)\n', '2020', 'from datetime import datetime'],
+    ['a first line that only starts and ends as a docstring does', main, '"%s" % print(math.floor(1.5)) + "."\n', '1'],
+    ['a module below a docstring with quotes', main, '"""A "b".\n\nC.\n"""  # d\nprint(__doc__[0], math.floor(1.5))\n', 'A 1'],
     ['the module datetime', main, 'print(datetime.date(2020, 1, 2) + datetime.timedelta(1))\n', '2020-01-03'],
     ['a submodule', main, 'print(urllib.parse.quote("a b"))\n', 'a%20b', 'import urllib.parse'],
     ['a package without its submodule', main, 'import xml\nprint(xml.dom.minidom.parseString("<a/>").firstChild.tagName)\n', 'a'],

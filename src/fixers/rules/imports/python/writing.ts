@@ -64,11 +64,13 @@ export function addImport(file: SourceFile, origin: Origin, firstUse: number): R
   return addAtTop(file, text);
 }
 
+const loneString = /^[ru]?("""|'''|"|')(?:\\[^]|(?!\1)[^\\])*\1[\s;]*(?:#.*)?$/i;
+
 /** Adds lines below a file's header: its `#!` and coding lines, opening comment, docstring and `__future__` imports. */
 function addAtTop(file: SourceFile, lines: string): Replacement {
   const header = file.topLevelStatements.findLast(({ start, end }, index) => {
     const text = file.lines.slice(start - 1, end).join('\n');
-    return /^from\s+__future__\b/.test(text) || (index === 0 && /^[ru]?["'][^]*["']\s*(?:#.*)?$/i.test(text));
+    return /^from\s+__future__\b/.test(text) || (index === 0 && loneString.test(text));
   });
   const comment =
     /^(?:#.*\r?\n)+(?=\r?\n|import |from )|^(?:#!.*\r?\n)?(?:#.*coding[:=].*\r?\n)?/.exec(file.text)?.[0] ?? '';

@@ -162,7 +162,11 @@ export function parseDiff(diff: string | Uint8Array): FileDiff[] {
     const line = lines[index] ?? '';
     refuseUnsupported(line);
     if (line.startsWith('diff --git ')) {
-      index = readGitHeaders(addFile(...parseGitNames(trimBytesEnd(line.slice('diff --git '.length)))), lines, index + 1);
+      index = readGitHeaders(
+        addFile(...parseGitNames(trimBytesEnd(line.slice('diff --git '.length)))),
+        lines,
+        index + 1,
+      );
     } else if (startsFileNames(lines, index)) index = readFileNames(addFile(), lines, index);
     else if (line.startsWith('@@')) {
       const file = files.at(-1);

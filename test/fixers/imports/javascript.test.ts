@@ -9,6 +9,7 @@ const tsconfig = (module: string) =>
 describe('mends', () => {
   // prettier-ignore
   test.each<Fix>([
+    ['a misspelt member named default', 'node main.js', 'const m = require("./m");\nconsole.log(m.defualt());\n== m.js\nexports.default = () => 1;\n', '1', 'm.default()'],
     ['a built-in in two files', cjs, "#!/usr/bin/env node\n'use strict';\nconsole.log(path.extname('a.b'), require('./a').f());\n== a.js\nexports.f = () => path.sep;\n", '.b /', "'use strict';\nconst path = require('node:path');"],
     ['an awaited fs', esm, "console.log((await fs.readFile('a.txt', 'utf8')).trim())\n== a.txt\nhi\n", 'hi', "import fs from 'node:fs/promises'\n"],
     ['one more name of a built-in', esm, 'import { join } from "path";\r\nconsole.log(basename(join("a", "b")));\r\n', 'b', '{ join, basename }'],

@@ -55,11 +55,11 @@ async function pythonNames(codebase: Codebase, file: SourceFile): Promise<Member
 async function scriptExports(file: SourceFile): Promise<Members> {
   const members = await withSyntaxTree(file.path, file.text, (root) => {
     const exported = exportsIn(root);
-    const names = exported.flatMap(({ name, value }) =>
+    // `export default` gives no name to import, but `exports.default` is a member like any other.
+    const named = exported.filter(({ value }) => value?.parent?.type !== 'export_statement');
+    const names = named.flatMap(({ name, value }) =>
       // A key that is no identifier cannot be imported by name.
-      name === undefined || name === 'default'
-        ? []
-        : { name, callable: isCallable(value), onlyRival: !identifierPattern.test(name) },
+      name === undefined ? [] : { name, callable: isCallable(value), onlyRival: !identifierPattern.test(name) },
     );
     return { names, complete: exported.every(({ name }) => name !== undefined) };
   });

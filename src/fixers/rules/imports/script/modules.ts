@@ -55,7 +55,8 @@ export async function exportsOf(codebase: Codebase, file: SourceFile | undefined
   if (!file || !isScript(file)) return undefined;
   const { names, complete } = await membersOfModuleFile(codebase, file);
   const main = await withSyntaxTree(file.path, file.text, (root) => mainExport(file, root));
-  return { file, isModule: hasModuleSyntax(file), names, complete, main };
+  const named = names.filter(({ name }) => name !== 'default');
+  return { file, isModule: hasModuleSyntax(file), names: named, complete, main };
 }
 
 function mainExport(file: SourceFile, root: SyntaxNode): MainExport | undefined {

@@ -1,19 +1,14 @@
 import { expect, test, vi } from 'vitest';
-import * as vscode from 'vscode';
-import { openWalkthrough } from '../../src/editor/walkthrough/open';
+import { openWalkthrough, stopOpeningWalkthrough } from '../../src/editor/walkthrough/open';
 
+const executeCommand = vi.hoisted(() => vi.fn());
 vi.mock('vscode', () => ({
-  TabInputText: class {},
-  commands: { executeCommand: vi.fn() },
-  window: { tabGroups: { activeTabGroup: {} } },
+  commands: { executeCommand },
+  window: { tabGroups: { activeTabGroup: { activeTab: { label: 'Welcome' } } } },
 }));
 
-test('the walkthrough is asked for again while the editor shows its own, but not once a file has been opened', async () => {
-  const tabs = [{ label: 'Welcome' }, { label: 'playlist.js', input: new vscode.TabInputText(undefined as never) }];
-  const open = vi.mocked(vscode.commands.executeCommand);
-  open.mockImplementation(async () =>
-    Object.assign(vscode.window.tabGroups.activeTabGroup, { activeTab: tabs.shift() }),
-  );
+test('the walkthrough is asked for again while the editor shows its own, until the sample is run', async () => {
+  executeCommand.mockResolvedValueOnce(undefined).mockImplementationOnce(async () => void stopOpeningWalkthrough());
   await openWalkthrough();
-  expect(open).toHaveBeenCalledTimes(2);
+  expect(executeCommand).toHaveBeenCalledTimes(2);
 });

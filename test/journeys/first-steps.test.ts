@@ -48,6 +48,8 @@ async function walkThrough(name: string) {
   expect(await bench.verdict()).toMatch(/^Verified/);
   await step('accept').locator('.step-title').click();
   await bench.editor.screenshot(`${name}-verified`);
+  // The sample is beside the walkthrough, and not under it.
+  await expect.poll(textOf('.editor-instance .view-lines')).toContain('totalSecnods');
   await bench.click('Accept');
   await expect.poll(textOf('.editor-instance .view-lines')).toContain('${totalSeconds % 60}');
 }

@@ -4,16 +4,22 @@ import { walkthroughId } from '../ids';
 
 const waitsMs = [250, 500, 1000, 0];
 
+let isWanted = false;
+let lastTry: Thenable<unknown> | undefined;
+
 /** A window reads extensions' walkthroughs only as it first opens one, and shows its own meanwhile. */
 export async function openWalkthrough(): Promise<void> {
-  const activeTab = (): vscode.Tab | undefined => vscode.window.tabGroups.activeTabGroup.activeTab;
-  const earlier = activeTab();
+  isWanted = true;
   for (const waitMs of waitsMs) {
-    await vscode.commands.executeCommand('workbench.action.openWalkthrough', `tracefix.tracefix#${walkthroughId}`);
+    lastTry = vscode.commands.executeCommand('workbench.action.openWalkthrough', `tracefix.tracefix#${walkthroughId}`);
+    await lastTry;
     await sleep(waitMs);
-    const tab = activeTab();
-    // Another try would pull the walkthrough over a file that was opened meanwhile, such as the sample.
-    const hasMovedOn = tab !== earlier && tab?.input instanceof vscode.TabInputText;
-    if (hasMovedOn || tab?.label.includes('Tracefix')) return;
+    if (!isWanted || vscode.window.tabGroups.activeTabGroup.activeTab?.label.includes('Tracefix')) return;
   }
+}
+
+/** Call before opening a file from the walkthrough, which another try would cover. */
+export async function stopOpeningWalkthrough(): Promise<void> {
+  isWanted = false;
+  await Promise.allSettled([lastTry]);
 }

@@ -10,6 +10,7 @@ import { sampleFixedContext } from '../ids';
 import { realPath } from '../real-path';
 import type { Parts } from '../services';
 import { requireTrust } from '../workspace';
+import { stopOpeningWalkthrough } from './open';
 
 const fileName = 'playlist.js';
 const versionMs = 10_000;
@@ -19,6 +20,7 @@ let onSave: vscode.Disposable | undefined;
 /** Writes the walkthrough's program afresh, shows it and lets it crash. */
 export async function runSample({ context, terminals, sampleFolder: folder }: Parts): Promise<void> {
   requireTrust();
+  await stopOpeningWalkthrough();
   await mkdir(folder, { recursive: true });
   const source = await readFile(examplePath('node/typo.js'), 'utf8');
   const uri = vscode.Uri.file(path.join(folder, fileName));

@@ -32,7 +32,7 @@ async function search(files: Files, argv: string[], description?: string) {
         ? { failure }
         : { failure: { ...failure, text: description }, origin: 'description' as const };
     const request = { ...goal, ...given, cwd: root };
-    const context = await openContext({ root }, {}, signal);
+    const context = await openContext(request, {}, signal);
     const suspects = await findSuspects(new Repair(request, context, verifier, goal, failure));
     expect(snapshotFolder(root)).toEqual(before);
     return suspects.spectrum;

@@ -43,7 +43,8 @@ export async function mergedMappings(
 ): Promise<Pick<Mapping, 'entries' | 'complete'>> {
   const parts = await gather(nodes, (node) => flow.valuesOf(node));
   const entries = new Map(ofKind(parts, 'mapping').flatMap((part) => [...part.entries]));
-  return { entries, complete: parts.every((part) => part.kind === 'mapping' && part.complete) };
+  const isKnown = parts.length >= nodes.length;
+  return { entries, complete: isKnown && parts.every((part) => part.kind === 'mapping' && part.complete) };
 }
 
 /** What a later line does to a mapping. `isComputed`: it sets a key that it computes. `isOpened`: it may add any keys. */

@@ -12,8 +12,8 @@ export function clip(text: string, length: number): string {
 export function lastLines(output: string, length: number): string {
   if (output.length <= length) return output;
   const end = output.slice(-length - 1);
-  const start = [/\n(?=\s*\S)/, /\s/].map((edge) => end.search(edge)).find((at) => at >= 0);
-  return end.slice((start ?? 0) + 1);
+  const lineEnd = end.trimEnd().indexOf('\n');
+  return end.slice((lineEnd >= 0 ? lineEnd : Math.max(end.search(/\s/), 0)) + 1);
 }
 
 /** Matches `word` where it is a whole identifier. */

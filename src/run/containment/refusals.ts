@@ -1,8 +1,7 @@
-import { statSync, type Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { addressOf, distinct, isCovered, isLoopback, targetOf, type Access } from '../../system/access';
-import { realPathOf } from '../../system/files';
+import { realPathOf, statOf } from '../../system/files';
 import { listeningPorts } from './listeners';
 
 export const refusalLog = (runFolder: string): string => path.join(runFolder, 'refusals.jsonl');
@@ -12,14 +11,6 @@ export function readLog(text: string): { kind: string; target: string }[] {
   return [...text.matchAll(/^\{"kind": ?"([\w-]+)", ?"target": ?("(?:[^"\\]|\\.)*")\}$/gm)].map(
     ([, kind = '', target = '""']) => ({ kind, target: JSON.parse(target) as string }),
   );
-}
-
-function statsOf(file: string): Stats | undefined {
-  try {
-    return statSync(file);
-  } catch {
-    return undefined;
-  }
 }
 
 const pathsIn = (line: string): string[] => line.match(/(?<![\w.:/])\/[\w.@+-]+(?:\/[\w.@+-]+)*/g) ?? [];
@@ -38,7 +29,7 @@ function namedInOutput(output: string): Access[] {
         return pathsIn(line)
           .slice(-1)
           .map((target) => ({ kind: 'file', target }));
-      const sockets = aboutSocket.test(line) ? pathsIn(line).filter((file) => statsOf(file)?.isSocket()) : [];
+      const sockets = aboutSocket.test(line) ? pathsIn(line).filter((file) => statOf(file)?.isSocket()) : [];
       return sockets.map((target) => ({ kind: 'network', target }));
     });
 }
@@ -50,7 +41,7 @@ async function realConnections(logged: readonly { kind: string; target: string }
   const ports = called.length > 0 ? await listeningPorts() : undefined;
   return called.flatMap((each): Access[] => {
     if (typeof each === 'string') {
-      const isReal = !each.startsWith('/') || statsOf(each)?.isSocket();
+      const isReal = !each.startsWith('/') || statOf(each)?.isSocket();
       return isReal ? [{ kind: 'network', target: realPathOf(each) ?? each }] : [];
     }
     const isReal = !isLoopback(each) || (!served.includes(each.port) && (ports?.has(each.port) ?? true));

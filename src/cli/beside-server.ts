@@ -1,7 +1,7 @@
 import { findFailure, withVerifier } from '../engine/api/investigate';
 import type { RequestRecorder } from '../engine/api/recorder';
 import { describeRequest, describeUnrecordedBody } from '../system/http-request';
-import { withReplay, type Job } from './job';
+import { withReplay, type CommandJob } from './job';
 import { tell } from './progress';
 import { promptPorts } from './prompts';
 import { finishRepair, repair } from './repair';
@@ -17,7 +17,7 @@ export class BesideServer {
 
   /** `stopServer` is called after the one result that --json can print, and when the work cannot go on. */
   constructor(
-    private readonly job: Job,
+    private readonly job: CommandJob,
     private readonly recorder: RequestRecorder,
     private readonly stopServer: () => void,
   ) {
@@ -69,7 +69,7 @@ export class BesideServer {
   }
 
   /** Its questions are set anew, since the server may have the keyboard. */
-  private ownJob(): Job {
+  private ownJob(): CommandJob {
     const { options, setup, ports } = this.job;
     const { signal } = this.cancel;
     const { approveAccess, approveRisks, approveCommand, askUser, debugpy, ...rest } = ports;

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { DoctorOptions } from './commands/doctor';
 import type { FixOptions } from './commands/fix';
-import type { ProfileOptions } from './commands/profile';
+import type { ProfileCommandOptions } from './commands/profile';
 import type { McpOptions } from './commands/mcp';
-import type { VerifyOptions } from './commands/verify';
+import type { VerifyCommandOptions } from './commands/verify';
 import { addExamples } from './examples';
 import type { JobOptions } from './job';
 import {
@@ -75,7 +75,7 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
     .option('--patch <file>', 'a diff that is not applied yet, or - for standard input')
     .option('--against <rev>', 'with no patch: check the changes since this commit; HEAD by default')
     .argument('<command...>')
-    .action(async (argv: string[], options: VerifyOptions) => {
+    .action(async (argv: string[], options: VerifyCommandOptions) => {
       setStatus(await (await import('./commands/verify')).verify(argv, options, signal));
     });
   modelCommand(program, 'hang', '[options] -- COMMAND...', 'run a command and say where it is stuck')
@@ -89,7 +89,7 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
     .option('--output <path>', 'where to save the profile, for other tools to open')
     .option('--fix', 'also propose a fix, and measure it on a copy')
     .argument('<command...>')
-    .action(async (argv: string[], options: ProfileOptions) => {
+    .action(async (argv: string[], options: ProfileCommandOptions) => {
       setStatus(await (await import('./commands/profile')).profile(argv, options, signal));
     });
   program

@@ -4,7 +4,7 @@ import { primaryFailure } from '../failures/primary-failure';
 import { FailureScanner, isInterrupt, type Failure } from '../failures';
 import { limits } from '../system/limits';
 import type { RunResult } from '../system/process';
-import type { Job } from './job';
+import type { CommandJob } from './job';
 
 /** Finds the failure in the one run that is made in the user's own folder. */
 export class FirstFailure {
@@ -18,7 +18,7 @@ export class FirstFailure {
   }
 
   /** What to investigate, or the result when there is nothing. */
-  async end(job: Job, ran: RunResult): Promise<InvestigationRequest | Result> {
+  async end(job: CommandJob, ran: RunResult): Promise<InvestigationRequest | Result> {
     const failures = [...this.failures, ...this.scanners.stdout.end(), ...this.scanners.stderr.end()];
     // At the limit the program is interrupted, and its clean-up may fail because of that.
     const followsInterrupt = ({ causes }: Failure): boolean => causes.some(({ type }) => type === 'KeyboardInterrupt');

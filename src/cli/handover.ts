@@ -1,7 +1,7 @@
 import { awaitsConfirmation, problemOf, type Result } from '../engine/api';
 import { resultJson, redactorFor } from '../engine/api/report';
 import { assertExpected, describeError } from '../system/errors';
-import type { Job } from './job';
+import type { CommandJob } from './job';
 import { exitStatus } from './options';
 import { renderResult } from './render';
 import { renderHeadline } from './render-verdict';
@@ -16,11 +16,11 @@ export interface Handover {
 /** When a patch is written: after a question too, only with `--apply`, or never, since the files hold it. */
 type Applying = 'offered' | 'on-flag' | 'in-place';
 
-const asksToApply = ({ options }: Job, { outcome }: Result): boolean =>
+const asksToApply = ({ options }: CommandJob, { outcome }: Result): boolean =>
   !options.apply && !options.json && canPrompt() && outcome !== 'refuted';
 
 /** Prints the result. Where it lacks only the user's word on its regression test, a terminal asks for that. */
-async function present({ options, setup, signal }: Job, result: Result, id?: string): Promise<Result> {
+async function present({ options, setup, signal }: CommandJob, result: Result, id?: string): Promise<Result> {
   const colors = colorsFor(process.stdout);
   print(renderResult(result, colors, { root: setup.project.root, verbose: options.verbose }));
   const { verdict, regressionTest } = result;
@@ -38,7 +38,7 @@ async function present({ options, setup, signal }: Job, result: Result, id?: str
 }
 
 /** Prints the result, and applies its patch if the user asks. */
-export async function handOver(job: Job, found: Result, applying: Applying, id?: string): Promise<Handover> {
+export async function handOver(job: CommandJob, found: Result, applying: Applying, id?: string): Promise<Handover> {
   const { options, setup, ports, signal } = job;
   const result = options.json ? found : await present(job, found, id);
   const { patch, outcome } = result;

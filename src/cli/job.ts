@@ -4,7 +4,7 @@ import type { Verifier } from '../engine/api/investigate';
 import { recoverFromKills, warmUpSandbox } from '../engine/api/start-up';
 import { parseTarget } from '../system/access';
 import { advice } from '../system/advice';
-import { secretsOf, type Replay } from '../system/http-request';
+import { secretsOf, type RequestReplay } from '../system/http-request';
 import { limits } from '../system/limits';
 import { findProjectRoot } from '../context/project-root';
 import { readInput } from './input';
@@ -21,7 +21,7 @@ export interface JobOptions extends Options {
 }
 
 /** What `run`, `fix` and `verify` share: the project, the ports and the way that a result is handed over. */
-export interface Job {
+export interface CommandJob {
   readonly cwd: string;
   readonly setup: Omit<InvestigationRequest, 'failure'>;
   readonly ports: Ports;
@@ -39,7 +39,7 @@ export async function startJob(
   folder: string,
   options: JobOptions,
   signal: AbortSignal,
-): Promise<Job> {
+): Promise<CommandJob> {
   // The helper's Python starts now, while a core is free.
   warmUpSandbox();
   const { provider = 'none', baseUrl, model, timeout = limits.runMs / 1000 } = options;
@@ -57,7 +57,7 @@ export async function startJob(
   const servers = isReplay ? await import('../engine/api/servers') : undefined;
   const replay = await servers?.parseReplay(options, { cwd }, argv.length > 0);
   const ports: Ports = { ...models, allowed, emit: printProgress, ...promptPorts(options, root, signal) };
-  const setup: Job['setup'] = {
+  const setup: CommandJob['setup'] = {
     project: { root, overlay: new Map() },
     recipe: argv.length > 0 ? { command: { kind: 'argv', argv }, cwd, env: {} } : null,
     noRecipeReason: `No command was given, so the patch was not run. ${advice('command', options.regressionTest ? '.' : ', or pass --regression-test.')}`,
@@ -73,7 +73,7 @@ export async function startJob(
 }
 
 /** The job for a server's failure. The request's credentials are secrets from here on. */
-export function withReplay(job: Job, replay: Replay | undefined): Job {
+export function withReplay(job: CommandJob, replay: RequestReplay | undefined): CommandJob {
   const { setup, ports } = job;
   if (!replay || !setup.recipe) return job;
   return {

@@ -1,4 +1,4 @@
-import type { HangReport, SampledStack } from '../debugger/hangs';
+import type { HangReport, ReportedStack } from '../debugger/hangs';
 import { describePlace } from '../debugger/hangs/describe';
 import { describeAmount, type Profile } from '../system/profile';
 import type { Verdict } from '../engine/api';
@@ -6,7 +6,7 @@ import { plain, type Colors } from './terminal';
 
 const shown = { rows: 10, comparedRows: 5, stacks: 12, frames: 8, barWidth: 24 };
 
-function renderStack({ name, state, frames, variables = {} }: SampledStack, root: string, colors: Colors): string {
+function renderStack({ name, state, frames, variables = {} }: ReportedStack, root: string, colors: Colors): string {
   const lines = frames
     .filter(({ library }) => !library)
     .slice(-shown.frames)

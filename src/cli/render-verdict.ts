@@ -4,7 +4,7 @@ import type { Check, Result, RunReport, Verdict } from '../engine/api';
 import {
   afterColon,
   checkTitles,
-  describeEnding,
+  describeRunStatus,
   describeExchange,
   describePassed,
   markOf,
@@ -81,7 +81,7 @@ function renderRun(title: string, report: RunReport | undefined, colors: Colors,
     .filter((line) => !isRuntimeNoise(line))
     .slice(-shownOutputLines);
   const body = (lines.length > 0 ? lines : ['(no output)']).map((line) => `  ${line}`);
-  return [[colors.bold(`${title} (${describeEnding(report)})`), ...body].join('\n')];
+  return [[colors.bold(`${title} (${describeRunStatus(report)})`), ...body].join('\n')];
 }
 
 function renderRequest({ before, after }: Verdict, colors: Colors): string[] {
@@ -92,7 +92,7 @@ function renderRequest({ before, after }: Verdict, colors: Colors): string[] {
 }
 
 /** The checks, and the output that the user has to judge: all of it only on request. */
-export function renderEvidence(verdict: Verdict, colors: Colors, detail: Detail): string[] {
+export function renderChecksAndOutput(verdict: Verdict, colors: Colors, detail: Detail): string[] {
   const { before, after, suiteAfter, measurement, proof } = verdict;
   const { verbose } = detail;
   return [

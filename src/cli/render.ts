@@ -6,7 +6,7 @@ import { searchLink } from '../protocol/search-link';
 import { describeUsage } from '../protocol/usage';
 import { describeBisectOffer } from '../protocol/what-changed';
 import { paintDiff, renderWhatChanged } from './render-changes';
-import { renderBehaviour, renderEvidence, renderHeadline, type Detail } from './render-verdict';
+import { renderBehaviour, renderChecksAndOutput, renderHeadline, type Detail } from './render-verdict';
 import { plain, type Colors } from './terminal';
 
 const shownValues = 8;
@@ -52,7 +52,7 @@ export function renderResult(result: Result, colors: Colors, detail: Detail): st
   for (const [index, choice] of choices.entries()) {
     blocks.push(`${colors.bold(`Choice ${index + 1}: ${plain(choice.label)}`)}\n${renderDiff(choice.patch, colors)}`);
   }
-  if (verdict) blocks.push(...renderEvidence(verdict, colors, detail));
+  if (verdict) blocks.push(...renderChecksAndOutput(verdict, colors, detail));
   if (recording && outcome !== 'verified') blocks.push(...renderValues(recording, colors));
   blocks.push(...renderAdvice(result, colors));
   if (usage.modelCalls > 0) blocks.push(colors.dim(describeUsage(usage)));

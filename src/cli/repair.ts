@@ -12,7 +12,7 @@ import type { Failure } from '../failures';
 import { describeBisectOffer } from '../protocol/what-changed';
 import { assertExpected, describeError } from '../system/errors';
 import { handOver } from './handover';
-import type { Job } from './job';
+import type { CommandJob } from './job';
 import { exitStatus } from './options';
 import { tell } from './progress';
 import { pickChoice } from './prompts';
@@ -20,7 +20,7 @@ import { renderResult } from './render';
 import { canPrompt, colorsFor, confirm, print } from './terminal';
 
 /** Investigates, saves what was found and hands it over. `earlier` is the record that this goes on from. */
-export async function repair(job: Job, request: InvestigationRequest, earlier?: SavedInvestigation): Promise<number> {
+export async function repair(job: CommandJob, request: InvestigationRequest, earlier?: SavedInvestigation): Promise<number> {
   let soFar = unfinishedResult();
   const emit = (event: EngineEvent): void => {
     if (event.kind === 'timeline') soFar = { ...soFar, steps: event.steps };
@@ -44,7 +44,7 @@ export async function repair(job: Job, request: InvestigationRequest, earlier?: 
 }
 
 /** On a terminal, offers the search of the history that was too slow to make unasked. */
-async function offerBisect(job: Job, request: InvestigationRequest, result: Result): Promise<Result> {
+async function offerBisect(job: CommandJob, request: InvestigationRequest, result: Result): Promise<Result> {
   const { bisectSeconds, ...found } = result;
   if (!bisectSeconds || job.options.json || !canPrompt()) return result;
   if (!(await confirm(`\n${describeBisectOffer(bisectSeconds)} Look for it?`, job.signal))) return found;
@@ -53,7 +53,7 @@ async function offerBisect(job: Job, request: InvestigationRequest, result: Resu
 }
 
 /** On a terminal, lets the user pick among fixes that the rules would not choose between. */
-async function settleChoices(job: Job, request: InvestigationRequest, result: Result): Promise<Result> {
+async function settleChoices(job: CommandJob, request: InvestigationRequest, result: Result): Promise<Result> {
   const { choices = [], diagnosis } = result;
   if (choices.length === 0 || job.options.json || !canPrompt()) return result;
   print(renderResult(result, colorsFor(process.stdout), { root: request.project.root }));
@@ -65,13 +65,13 @@ async function settleChoices(job: Job, request: InvestigationRequest, result: Re
   return { ...tried, introducedBy, packageChanges, usage: addUsage(result.usage, tried.usage) };
 }
 
-function investigateFor({ verifier, ports, signal }: Job, request: InvestigationRequest): Promise<Result> {
+function investigateFor({ verifier, ports, signal }: CommandJob, request: InvestigationRequest): Promise<Result> {
   return verifier ? investigateWith(verifier, request, ports, signal) : investigate(request, ports, signal);
 }
 
 /** Gives the record's id. A result is still worth having when it cannot be stored. */
 async function save(
-  job: Job,
+  job: CommandJob,
   request: InvestigationRequest,
   result: Result,
   earlier?: SavedInvestigation,
@@ -87,7 +87,7 @@ async function save(
 }
 
 /** Hands over a result and gives the exit status. A repair succeeds only by leaving the command passing. */
-export async function finishRepair(job: Job, result: Result, id?: string): Promise<number> {
+export async function finishRepair(job: CommandJob, result: Result, id?: string): Promise<number> {
   const { applied, status } = await handOver(job, result, 'offered', id);
   const { before, after } = result.verdict ?? {};
   // A pipe can hide failing tests from the status. An old error that the program logs and survives is no failure.

@@ -1,6 +1,6 @@
 import type { WatchOptions } from '../debugger/hangs';
 import type { Recipe } from '../system/recipe';
-import { startJob, type Job, type JobOptions } from './job';
+import { startJob, type CommandJob, type JobOptions } from './job';
 import { tell } from './progress';
 import { UserRun } from './user-run';
 
@@ -10,7 +10,7 @@ export async function watchInPlace<Found>(
   options: JobOptions,
   signal: AbortSignal,
   watch: (recipe: Recipe, options: WatchOptions, signal: AbortSignal) => Promise<Found>,
-): Promise<{ found: Found; job: Job }> {
+): Promise<{ found: Found; job: CommandJob }> {
   const job = await startJob(argv, process.cwd(), options, signal);
   const userRun = new UserRun(job);
   const watchOptions: WatchOptions = {

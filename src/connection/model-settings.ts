@@ -5,14 +5,14 @@ import { askForRange, modelRanges, type NumberRange } from './model-ranges';
 const text = z.string('Give a string').trim();
 const oneOf = <const Names extends readonly string[]>(names: Names): z.ZodEnum<z.util.ToEnum<Names[number]>> =>
   z.enum(names, `Give one of ${names.join(', ')}`);
-const within = (range: NumberRange): z.ZodNumber => {
+const numberInRange = (range: NumberRange): z.ZodNumber => {
   const error = askForRange(range);
   const number = z.number(error);
   return (range.isWhole ? number.int(error) : number).min(range.least, error).max(range.most, error);
 };
 const secondsError = 'Give a number of seconds above 0 and up to 86400';
 const price = z.strictObject(
-  { input: within(modelRanges.price), output: within(modelRanges.price) },
+  { input: numberInRange(modelRanges.price), output: numberInRange(modelRanges.price) },
   'Give the prices of a million tokens as input and output',
 );
 
@@ -22,19 +22,19 @@ export const modelSettingShapes = {
   baseUrl: text,
   model: text,
   effort: oneOf(efforts),
-  temperature: within(modelRanges.temperature),
-  contextTokens: within(modelRanges.contextTokens),
+  temperature: numberInRange(modelRanges.temperature),
+  contextTokens: numberInRange(modelRanges.contextTokens),
   price,
   expertProvider: oneOf(providerNames),
   expertBaseUrl: text,
   expertModel: text,
   expertEffort: oneOf(efforts),
-  expertContextTokens: within(modelRanges.contextTokens),
+  expertContextTokens: numberInRange(modelRanges.contextTokens),
   expertPrice: price,
   modelTimeoutSeconds: z.number(secondsError).positive(secondsError).max(86_400, secondsError),
-  maxAttempts: within(modelRanges.maxAttempts),
-  maxModelCalls: within(modelRanges.maxModelCalls),
-  maxTokens: within(modelRanges.maxTokens),
+  maxAttempts: numberInRange(modelRanges.maxAttempts),
+  maxModelCalls: numberInRange(modelRanges.maxModelCalls),
+  maxTokens: numberInRange(modelRanges.maxTokens),
 };
 
 type Shapes = typeof modelSettingShapes;

@@ -11,7 +11,7 @@ import { listFiles, listingLimit } from '../files/listing';
 import type { LibraryUse } from './libraries/library-calls';
 import { chooseExcerpts, loggedCode } from './selection/choose-excerpts';
 import type { Excerpt } from './selection/excerpt';
-import { describeFailure, type FailureView } from './selection/failure-text';
+import { renderFailure, type FailureView } from './selection/failure-text';
 import { fitExcerpts } from './selection/fit';
 import { findLikelyLines } from './suspects/likely-code';
 import { describeOtherTests } from './selection/other-tests';
@@ -123,7 +123,7 @@ function describeWithoutCode(
 ): Evidence {
   const { failure, suspects = {}, tokenBudget, redactor } = request;
   const sections: EvidenceSection[] = [
-    { kind: 'failure', title: 'Failure', text: describeFailure(view, tokenBudget * shares.failure) },
+    { kind: 'failure', title: 'Failure', text: renderFailure(view, tokenBudget * shares.failure) },
   ];
   const omitted: string[] = [];
   const add = (title: string, text: string, room: number): void => {
@@ -133,7 +133,7 @@ function describeWithoutCode(
   };
   const loggedRoom = tokenBudget * shares.logged;
   const loggedView = logged && { ...view, failure: logged, command: undefined, failingLine: undefined };
-  add('An exception in the same output', loggedView ? describeFailure(loggedView, loggedRoom) : '', loggedRoom);
+  add('An exception in the same output', loggedView ? renderFailure(loggedView, loggedRoom) : '', loggedRoom);
   const testsRoom = tokenBudget * shares.tests;
   add('Other failing tests', describeOtherTests(failure, suspects.failures ?? [], redactor, testsRoom), testsRoom);
   add('More output', outputDetails(failure, redactor, logged), tokenBudget * shares.details);

@@ -12,13 +12,13 @@ export interface RawVariable extends RawValue {
   readonly name: string;
 }
 
-export interface Scope {
+export interface PausedScope {
   locals(): Promise<RawVariable[]>;
   globals(): Promise<RawVariable[]>;
   evaluate(expression: string, timeoutMs: number): Promise<RawValue>;
 }
 
-export interface RawFrame extends SourceLocation, Scope {
+export interface RawFrame extends SourceLocation, PausedScope {
   readonly library: boolean;
 }
 
@@ -27,7 +27,7 @@ export interface Pause {
   /** Innermost first. */
   readonly frames: readonly RawFrame[];
   /** For a program that is paused with none of its code on the stack. */
-  readonly idleScope?: Scope;
+  readonly idleScope?: PausedScope;
 }
 
 export interface Stop extends Pause {

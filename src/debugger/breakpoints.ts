@@ -13,7 +13,7 @@ import type { Breakpoint, BreakpointRequest, DebugLanguage, HitCondition, Thrown
 
 const mostBreakpoints = 500;
 
-interface Entry {
+interface KeptBreakpoint {
   readonly id: string;
   request: BreakpointRequest;
   readonly sites: readonly FunctionSite[];
@@ -23,7 +23,7 @@ interface Entry {
 
 /** A session's breakpoints, checked and numbered. It knows nothing of the program's state. */
 export class Breakpoints {
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new Map<string, KeptBreakpoint>();
   private lastId = 0;
 
   constructor(
@@ -97,7 +97,7 @@ export class Breakpoints {
 
   wanting({ type, message }: Thrown, isUncaught: boolean): string[] {
     const text = `${type}: ${message}`.slice(0, 2000);
-    const wants = ({ request }: Entry): boolean =>
+    const wants = ({ request }: KeptBreakpoint): boolean =>
       request.kind === 'exception' &&
       (isUncaught ? request.uncaught : request.caught) &&
       compileFilter(request.filter ?? '').test(text);
@@ -127,11 +127,11 @@ export class Breakpoints {
     return { lines, functions, caught, uncaught };
   }
 
-  private enabled(): Entry[] {
+  private enabled(): KeptBreakpoint[] {
     return [...this.entries.values()].filter(({ enabled }) => enabled);
   }
 
-  private entry(id: string): Entry {
+  private entry(id: string): KeptBreakpoint {
     const entry = this.entries.get(id);
     if (!entry) throw unknownId('breakpoint', id, this.entries.keys());
     return entry;

@@ -6,7 +6,7 @@ import { makePrivateFolder } from '../system/private-folder';
 import type { Recipe } from '../system/recipe';
 import { lastLines } from '../system/text';
 import { evaluationTimedOut } from './errors';
-import { late, within } from '../system/waiting';
+import { late, withTimeLimit } from '../system/waiting';
 import { withProbes, type Probes } from './with-probes';
 
 export interface Ending {
@@ -85,7 +85,7 @@ export class Debuggee {
 
   /** A process whose debugger has failed would stand still for ever. One that is about to be `gone` needs no help. */
   async giveUp(error: unknown, gone: Promise<unknown> = this.ended): Promise<void> {
-    if ((await within(endingMs, gone)) === late)
+    if ((await withTimeLimit(endingMs, gone)) === late)
       await this.end(`The debugger lost the program: ${describeError(error)}`);
   }
 

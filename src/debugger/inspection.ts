@@ -1,7 +1,7 @@
 import { TracefixError } from '../system/errors';
 import { remember } from '../system/remember';
-import type { Pause, RawFrame, RawValue, RawVariable, Scope } from './backend';
-import type { PausedProgram, StackFrame, Value, Variable } from './port';
+import type { Pause, RawFrame, RawValue, RawVariable, PausedScope } from './backend';
+import type { PausedProgram, StackFrame, DebugValue, Variable } from './port';
 
 export const evaluationMs = 5000;
 /** In one list, and in one answer however deep. */
@@ -82,7 +82,7 @@ export class Inspection implements PausedProgram {
     return top.members ?? [];
   }
 
-  async evaluate(expression: string, timeoutMs = evaluationMs): Promise<Value> {
+  async evaluate(expression: string, timeoutMs = evaluationMs): Promise<DebugValue> {
     const pause = await this.currentPause();
     return this.publish(pause, await this.scopeOf(pause).evaluate(expression, timeoutMs), longestValue);
   }
@@ -91,7 +91,7 @@ export class Inspection implements PausedProgram {
     return remember(this.states, pause, () => ({ frame: 0, objects: new Map() }));
   }
 
-  private scopeOf(pause: Pause): Scope {
+  private scopeOf(pause: Pause): PausedScope {
     const scope = this.selectedFrame(pause) ?? pause.idleScope;
     if (scope) return scope;
     throw new TracefixError(
@@ -109,7 +109,7 @@ export class Inspection implements PausedProgram {
     return variables.length > mostMembers ? [...listed, more] : listed;
   }
 
-  private publish(pause: Pause, { value, type, members }: RawValue, length: number): Value {
+  private publish(pause: Pause, { value, type, members }: RawValue, length: number): DebugValue {
     if (!members) return { value: cut(value, length), type };
     const objectId = `object-${++lastObjectId}`;
     this.stateOf(pause).objects.set(objectId, members);

@@ -19,7 +19,7 @@ export interface StackFrame extends SourceLocation {
 }
 
 /** Values are bounded in length, and not redacted: that is the job of whoever passes them on. */
-export interface Value {
+export interface DebugValue {
   /** As the language would print it. */
   readonly value: string;
   readonly type: string;
@@ -27,7 +27,7 @@ export interface Value {
   readonly objectId?: string;
 }
 
-export interface Variable extends Value {
+export interface Variable extends DebugValue {
   readonly name: string;
   readonly members?: readonly Variable[];
 }
@@ -63,7 +63,7 @@ export interface PausedProgram {
   globals(): Promise<Variable[]>;
   members(objectId: string, depth?: number): Promise<Variable[]>;
   /** Fails with `evaluation-failed` or `evaluation-timed-out`. An expression can change the program's state. */
-  evaluate(expression: string, timeoutMs?: number): Promise<Value>;
+  evaluate(expression: string, timeoutMs?: number): Promise<DebugValue>;
 }
 
 export interface HitCondition {
@@ -108,7 +108,7 @@ export type Breakpoint = BreakpointRequest & {
   readonly hits: number;
 };
 
-export interface Watch {
+export interface WatchExpression {
   readonly id: string;
   readonly expression: string;
   /** Null where the expression cannot be evaluated; `error` then says why. */

@@ -14,9 +14,9 @@ import type {
   HitCondition,
   Motion,
   WaitOptions,
-  Watch,
+  WatchExpression,
 } from './port';
-import { Queue, within } from '../system/waiting';
+import { Queue, withTimeLimit } from '../system/waiting';
 import { Watches } from './watches';
 
 const defaultWaitMs = 30_000;
@@ -72,7 +72,7 @@ export class DebugSession extends Inspection {
   }
 
   async waitForStop({ waitMs = defaultWaitMs, signal }: WaitOptions = {}): Promise<DebugStatus> {
-    await within(waitMs, this.settled, signal);
+    await withTimeLimit(waitMs, this.settled, signal);
     return this.status();
   }
 
@@ -122,7 +122,7 @@ export class DebugSession extends Inspection {
     return this.points.ids().map((id) => this.describe(id));
   }
 
-  async addWatch(expression: string): Promise<Watch> {
+  async addWatch(expression: string): Promise<WatchExpression> {
     this.requireAlive();
     return this.watched.add(expression);
   }
@@ -131,7 +131,7 @@ export class DebugSession extends Inspection {
     this.watched.remove(id);
   }
 
-  async watches(): Promise<Watch[]> {
+  async watches(): Promise<WatchExpression[]> {
     this.requirePause();
     await this.settled;
     return this.watched.list();

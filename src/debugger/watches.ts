@@ -1,13 +1,13 @@
 import { TracefixError } from '../system/errors';
 import { unknownId } from './errors';
-import type { PausedProgram, Watch } from './port';
+import type { PausedProgram, WatchExpression } from './port';
 
 const mostWatches = 50;
 const watchMs = 2000;
 
 /** The expressions that are evaluated at every pause. */
 export class Watches {
-  private readonly watches = new Map<string, Watch>();
+  private readonly watches = new Map<string, WatchExpression>();
   /** A pause where the expression is out of scope does not wipe what it last was. */
   private readonly lastValues = new Map<string, string>();
   private readonly endless = new Set<string>();
@@ -15,7 +15,7 @@ export class Watches {
 
   constructor(private readonly program: PausedProgram) {}
 
-  async add(expression: string): Promise<Watch> {
+  async add(expression: string): Promise<WatchExpression> {
     if (this.watches.size >= mostWatches)
       throw new TracefixError('limit', `A session can have ${mostWatches} watches.`, 'Remove one first.');
     const watch = { id: `watch-${++this.lastId}`, expression, value: null, type: null, changed: false };
@@ -30,7 +30,7 @@ export class Watches {
       throw unknownId('watch', id, this.watches.keys());
   }
 
-  list(): Watch[] {
+  list(): WatchExpression[] {
     return [...this.watches.values()];
   }
 
@@ -38,8 +38,8 @@ export class Watches {
     for (const watch of this.list()) if (!this.endless.has(watch.id)) await this.evaluate(watch);
   }
 
-  private async evaluate({ id, expression }: Watch): Promise<Watch> {
-    let watch: Watch;
+  private async evaluate({ id, expression }: WatchExpression): Promise<WatchExpression> {
+    let watch: WatchExpression;
     try {
       const { value, type } = await this.program.evaluate(expression, watchMs);
       const oldValue = this.lastValues.get(id);

@@ -30,7 +30,7 @@ export const commandIds = {
 export type CommandName = keyof typeof commandIds;
 
 export const panelViewId = 'tracefix.panel';
-export const replayDebugType = 'tracefix-replay';
+export const recordingDebugType = 'tracefix-replay';
 export const mcpProviderId = 'tracefix.mcp';
 export const failuresToolName = 'tracefix_failures';
 export const walkthroughId = 'firstFix';

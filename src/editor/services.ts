@@ -12,7 +12,7 @@ import { offerCodeActions } from './entry/problems';
 import { linkErrorLines } from './entry/terminal';
 import { Inbox } from './inbox/inbox';
 import { KeptFailures } from './inbox/kept-failures';
-import { Markers } from './inbox/markers';
+import { InboxIndicators } from './inbox/markers';
 import { Mutes } from './inbox/mutes';
 import { notifyOfNewFailures } from './inbox/notification';
 import { redactLogWith } from './log';
@@ -20,7 +20,7 @@ import { ModelConnection } from './model/connection';
 import { PanelController } from './panel/controller';
 import { terminalRerun } from './recipes/terminal';
 import { workspaceRedactor } from './redactor';
-import { registerReplay } from './replay/replay';
+import { registerRecordings } from './replay/replay';
 import { Consents } from './review/consents';
 import { ReadOnlyDocuments } from './review/documents';
 import { setSampleFolder } from './workspace';
@@ -30,7 +30,7 @@ export interface Parts {
   readonly context: vscode.ExtensionContext;
   readonly inbox: Inbox;
   readonly unwatched: UnwatchedTerminals;
-  readonly markers: Markers;
+  readonly markers: InboxIndicators;
   readonly terminals: TerminalCapture;
   readonly documents: ReadOnlyDocuments;
   readonly connection: ModelConnection;
@@ -56,7 +56,7 @@ export interface Services extends Parts {
 export function startServices(context: vscode.ExtensionContext): Services {
   const inbox = new Inbox(new Mutes(context.workspaceState));
   const unwatched = new UnwatchedTerminals(context.workspaceState);
-  const markers = new Markers(inbox, unwatched);
+  const markers = new InboxIndicators(inbox, unwatched);
   const launches = new RecordedLaunches();
   const terminals = new TerminalCapture(inbox, unwatched, launches);
   const documents = new ReadOnlyDocuments();
@@ -92,7 +92,7 @@ export function startServices(context: vscode.ExtensionContext): Services {
     markers,
     documents,
     controller,
-    registerReplay(),
+    registerRecordings(),
     notifyOfNewFailures(inbox),
     linkErrorLines(terminals, inbox, (capture) => controller.attempt(() => controller.debug(capture))),
   );

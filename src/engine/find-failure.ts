@@ -10,10 +10,10 @@ import { emptyResult, type Result } from './events';
 import type { Ports } from './ports';
 import type { InvestigationRequest } from './request';
 
-type Found = Pick<InvestigationRequest, 'failure' | 'origin'> | Result;
+type FailureOrResult = Pick<InvestigationRequest, 'failure' | 'origin'> | Result;
 
 /** For a reply that came with no traceback. */
-function foundInReply(exchange: Exchange, hasFailed: boolean, detail: string): Found {
+function foundInReply(exchange: Exchange, hasFailed: boolean, detail: string): FailureOrResult {
   if (!exchange.reply) return emptyResult('no-fix', detail);
   const message = `The server ${describeReply(exchange)}`;
   if (!hasFailed) return emptyResult('no-failure', exchange.isPage ? detail : `${message}, and prints no failure.`);
@@ -22,7 +22,7 @@ function foundInReply(exchange: Exchange, hasFailed: boolean, detail: string): F
 }
 
 /** What the command does wrong on a copy, or the result that says why there is nothing to fix. */
-export async function findFailure(verifier: Verifier, setup: RunSetup, signal: AbortSignal): Promise<Found> {
+export async function findFailure(verifier: Verifier, setup: RunSetup, signal: AbortSignal): Promise<FailureOrResult> {
   const baseline = await verifier.onCopy({ ...setup, failure: null }, (_, found) => Promise.resolve(found), signal);
   if (!baseline) throw new TracefixError('usage', 'There is nothing to debug.', 'Give a command, an error or both.');
   const { run, check } = baseline;

@@ -21,7 +21,7 @@ import type { Ports } from './ports';
 import { resultJson, type Report } from './report';
 import { redactorFor } from './redactor';
 import { verifyChanges } from './verify-changes';
-import { verifyPatch } from './verify-patch';
+import { verifyGivenPatch } from './verify-patch';
 
 export interface Task {
   /** Where the command runs. The project is found from here. The default is the current folder. */
@@ -132,6 +132,6 @@ export function verifyTask(task: VerifyTask, given: Ports, signal: AbortSignal):
       throw new TracefixError('usage', message, 'Give either patch or against.');
     }
     const patch = await patchFromDiff(setup.project, diff, { folder: pathWithin(setup.project.root, setup.cwd) });
-    return verifyPatch({ ...setup, patch }, ports, signal);
+    return verifyGivenPatch({ ...setup, patch }, ports, signal);
   });
 }

@@ -3,7 +3,7 @@ import { list } from '../verify/checks/wording';
 import type { RunSetup } from '../verify/goal';
 import type { Result } from './events';
 import type { Ports } from './ports';
-import { verifyPatch } from './verify-patch';
+import { verifyGivenPatch } from './verify-patch';
 
 /** Judges the working tree's changes since a commit, which is HEAD unless `against` names another. */
 export async function verifyChanges(
@@ -14,5 +14,5 @@ export async function verifyChanges(
   const { base, patch, leftOut } = await uncommittedPatch(setup.project, against);
   const message = `Only text files are compared. Both runs used the current version of ${list(leftOut)}.`;
   if (leftOut.length > 0) ports.emit?.({ kind: 'progress', message });
-  return verifyPatch({ ...setup, project: base, patch, isInPlace: true }, ports, signal);
+  return verifyGivenPatch({ ...setup, project: base, patch, isInPlace: true }, ports, signal);
 }

@@ -22,7 +22,7 @@ export interface VerifyRequest extends RunSetup {
 }
 
 /** Judges anyone's patch on a copy. It changes no file of the project and calls no model. */
-export async function verifyPatch(request: VerifyRequest, ports: Ports, signal: AbortSignal): Promise<Result> {
+export async function verifyGivenPatch(request: VerifyRequest, ports: Ports, signal: AbortSignal): Promise<Result> {
   const { patch, regressionTest, failure = null } = request;
   const test = patch.changes.filter(({ path }) => path === regressionTest?.path);
   if (!regressionTest || test.length === 0 || request.recipe || !request.testEnvironment)

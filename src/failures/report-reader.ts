@@ -1,5 +1,5 @@
 import type { Failure } from './failure';
-import { textOf, type Format, type Report } from './formats/format';
+import { dedentedText, type Format, type PrintedReport } from './formats/format';
 import { formatsOpenedBy } from './formats/openers';
 import { fingerprint, sameMessage } from './identity';
 import { LineWindow, type Line } from './line-window';
@@ -84,7 +84,7 @@ export class ReportReader {
     return true;
   }
 
-  private offerToFormats(line: Line, window: LineWindow): { report?: Report; searchedInVain: [Format, number][] } {
+  private offerToFormats(line: Line, window: LineWindow): { report?: PrintedReport; searchedInVain: [Format, number][] } {
     const searchedInVain: [Format, number][] = [];
     for (const format of formatsOpenedBy(line.text)) {
       if (line.offset < (this.mutedUntil.get(format) ?? 0)) continue;
@@ -98,16 +98,16 @@ export class ReportReader {
   }
 
   /** Most stacks start in a library, so a short one that stops there has probably not reached the user's code yet. */
-  private lacksUserFrame({ failure }: Report): boolean {
+  private lacksUserFrame({ failure }: PrintedReport): boolean {
     if (!failure || !/^(?:at|from) .*[^}]$/.test(this.buffer.at(-1)?.text ?? '')) return false;
     const { location, frames } = makeFailure(failure);
     return location === null && frames.length < fullStack;
   }
 
-  private emit(report: Report, window: LineWindow): Failure | undefined {
+  private emit(report: PrintedReport, window: LineWindow): Failure | undefined {
     if (!report.failure) return undefined;
     const start = report.start ?? 0;
-    const parts = { ...report.failure, text: textOf(window, start, report.end) };
+    const parts = { ...report.failure, text: dedentedText(window, start, report.end) };
     const failure = makeFailure(parts);
     const { early } = this;
     if (early && early.type === failure.type && (early.message === '' || sameMessage(early, failure))) return early;

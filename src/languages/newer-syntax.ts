@@ -1,8 +1,8 @@
 import type { Grammar } from './syntax';
 
-type Rewrite = readonly [pattern: RegExp, older: string];
+type OlderSpelling = readonly [pattern: RegExp, older: string];
 
-const javascript: readonly Rewrite[] = [
+const javascript: readonly OlderSpelling[] = [
   [/(["']) (?:with|assert) ?\{[^{}\n]{0,100}\}/g, '$1'],
   [/\bimport (?:defer(?= \*)|source(?= \w+ from))/g, 'import'],
   [/\baccessor (?=[#\w])/g, ''],
@@ -10,7 +10,7 @@ const javascript: readonly Rewrite[] = [
   // In JSX text and attributes a bare ampersand is read as the start of an entity.
   [/(?<!&)&(?![&=])/g, '|'],
 ];
-const typescript: readonly Rewrite[] = [
+const typescript: readonly OlderSpelling[] = [
   ...javascript,
   [/\bexport type \*/g, 'export *'],
   [/([<,] ?)(?:in out|in|out) (?=[A-Z])/g, '$1'],
@@ -24,7 +24,7 @@ const typescript: readonly Rewrite[] = [
   [/\b(?:string|number|symbol|object|boolean)(?=\??: )/g, 'a'],
 ];
 
-const rewrites: Partial<Record<Grammar, readonly Rewrite[]>> = {
+const rewrites: Partial<Record<Grammar, readonly OlderSpelling[]>> = {
   javascript,
   typescript,
   tsx: typescript,

@@ -1,6 +1,6 @@
 import type { EngineEvent, Stage, Connection, Ports } from '../engine/api';
 import type { Redactor } from '../system/redaction';
-import type { Call } from './tool';
+import type { McpCall } from './tool';
 
 const stages: Record<Stage, string> = {
   context: 'Gathering evidence',
@@ -16,7 +16,7 @@ function progressOf(event: EngineEvent): string | undefined {
 }
 
 /** There is nobody to ask, so a risky patch runs only if the server was started with permission for that. */
-export function portsFor(call: Call, { model, expert, prices, secrets }: Connection, redactor: Redactor): Ports {
+export function portsFor(call: McpCall, { model, expert, prices, secrets }: Connection, redactor: Redactor): Ports {
   const { host } = call.client;
   return {
     model,

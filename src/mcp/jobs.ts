@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { late, within } from '../system/waiting';
+import { late, withTimeLimit } from '../system/waiting';
 import { TracefixError } from '../system/errors';
 
 /** The request, or the job, that some work is done for. */
@@ -12,7 +12,7 @@ export interface Caller {
 export const longestWaitMs = 45_000;
 const mostJobs = 50;
 
-class Job implements Caller {
+class RunningCall implements Caller {
   private readonly controller = new AbortController();
   readonly signal = this.controller.signal;
   readonly result: Promise<object>;
@@ -40,13 +40,13 @@ class Job implements Caller {
 
 /** Work that can outlast the request that started it. */
 export class Jobs {
-  private readonly jobs = new Map<string, Job>();
+  private readonly jobs = new Map<string, RunningCall>();
 
   /** Gives the work's result, or after `waitMs` the id to collect it by. Until then, a cancel of the request ends it. */
   async start(work: (job: Caller) => Promise<object>, caller: Caller, waitMs?: number): Promise<object> {
     this.makeRoom();
     const id = `job-${randomBytes(5).toString('hex')}`;
-    this.jobs.set(id, new Job(work));
+    this.jobs.set(id, new RunningCall(work));
     try {
       const reply = await this.wait(id, caller, waitMs);
       if (!('jobId' in reply)) this.jobs.delete(id);
@@ -60,7 +60,7 @@ export class Jobs {
   async wait(id: string, caller: Caller, waitMs = longestWaitMs): Promise<object> {
     const job = this.find(id);
     job.waiting = caller;
-    const waited = within(Math.min(waitMs, longestWaitMs), job.result, caller.signal);
+    const waited = withTimeLimit(Math.min(waitMs, longestWaitMs), job.result, caller.signal);
     const reply = await waited.finally(() => (job.waiting = undefined));
     if (reply !== late) return reply;
     return { status: 'running', jobId: id, progress: job.latest, nextStep: 'Call get_job with this jobId.' };
@@ -75,7 +75,7 @@ export class Jobs {
     await Promise.all([...this.jobs.values()].map((job) => job.end(reason)));
   }
 
-  private find(id: string): Job {
+  private find(id: string): RunningCall {
     const job = this.jobs.get(id);
     if (!job) throw new TracefixError('unknown-job', `Job not found: "${id}".`, 'Call the tool again.');
     return job;

@@ -8,8 +8,8 @@ import { version } from '../../package.json';
 import { problemOf } from '../engine/api';
 import type { Client } from './client';
 import { redactError, toResult } from './replies';
-import type { Call, Tool } from './tool';
-import { tools } from './tools';
+import type { McpCall, McpTool } from './tool';
+import { mcpTools } from './tools';
 
 const heartbeatMs = 10_000;
 const instructions = `Tracefix debugs Python, Node and TypeScript programs, and proves fixes by running them on a copy.
@@ -18,7 +18,7 @@ fix_failure and verify_patch never change the workspace; apply a patch yourself.
 A reply with status "running" has a jobId for get_job. Secrets in replies are replaced by markers.`;
 
 async function answer(
-  tool: Tool,
+  tool: McpTool,
   args: Record<string, unknown>,
   client: Client,
   context: ServerContext,
@@ -35,7 +35,7 @@ async function answer(
   };
   // Some clients restart their clock at each notification.
   const heartbeat = setInterval(() => progress(latest), heartbeatMs);
-  const call: Call = { client, signal, progress };
+  const call: McpCall = { client, signal, progress };
   try {
     if (!tool.slow) return toResult(await tool.run(args, call));
     const waitMs = typeof args.waitMs === 'number' ? args.waitMs : undefined;
@@ -48,7 +48,7 @@ async function answer(
 }
 
 /** The oldest supported editors omit every tool whose schema names the draft of 2020. */
-function withoutDraftName(input: Tool['input']): StandardSchemaWithJSON<unknown, Record<string, unknown>> {
+function withoutDraftName(input: McpTool['input']): StandardSchemaWithJSON<unknown, Record<string, unknown>> {
   const standard = input['~standard'];
   const { jsonSchema } = standard;
   const unnamed: typeof jsonSchema.input = (options) =>
@@ -59,7 +59,7 @@ function withoutDraftName(input: Tool['input']): StandardSchemaWithJSON<unknown,
 /** The tools, over what one client has started. */
 export function createServer(client: Client): McpServer {
   const server = new McpServer({ name: 'tracefix', version }, { instructions });
-  for (const tool of tools) {
+  for (const tool of mcpTools) {
     const { name, description, annotations } = tool;
     const inputSchema = withoutDraftName(tool.input);
     server.registerTool(name, { description, annotations, inputSchema }, (args, context) =>

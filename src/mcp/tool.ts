@@ -7,11 +7,11 @@ import { findProjectRoot } from '../context/project-root';
 import type { Client } from './client';
 import type { Caller } from './jobs';
 
-export interface Call extends Caller {
+export interface McpCall extends Caller {
   readonly client: Client;
 }
 
-export interface Tool {
+export interface McpTool {
   readonly name: string;
   readonly description: string;
   readonly input: z.ZodObject;
@@ -19,11 +19,11 @@ export interface Tool {
   /** It may outlast a client's patience, and then goes on as a job. */
   readonly slow?: boolean;
   /** Gives the reply's fields, already redacted. */
-  run(args: unknown, call: Call): Promise<object>;
+  run(args: unknown, call: McpCall): Promise<object>;
 }
 
-export interface ToolDefinition<Shape extends z.ZodRawShape, Context = Call> extends Pick<
-  Tool,
+export interface McpToolDefinition<Shape extends z.ZodRawShape, Context = McpCall> extends Pick<
+  McpTool,
   'name' | 'description' | 'annotations' | 'slow'
 > {
   readonly input: Shape;
@@ -45,14 +45,14 @@ export const effects = {
   runs: { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true },
 } as const satisfies Record<string, ToolAnnotations>;
 
-export function defineTool<Shape extends z.ZodRawShape>(definition: ToolDefinition<Shape>): Tool {
+export function defineMcpTool<Shape extends z.ZodRawShape>(definition: McpToolDefinition<Shape>): McpTool {
   const input = z.object({ ...definition.input, ...(definition.slow && { waitMs }) });
   // The server has checked the arguments against `input`.
   return { ...definition, input, run: async (args, call) => definition.run(args as z.infer<z.ZodObject<Shape>>, call) };
 }
 
 /** The folder that a call works in, and the project around it. */
-export async function placeOf(given: string | undefined, { host }: Client): Promise<{ cwd: string; root: string }> {
+export async function foldersOfCall(given: string | undefined, { host }: Client): Promise<{ cwd: string; root: string }> {
   const wanted = path.resolve(host.cwd, given ?? '.');
   const folder = await realpath(wanted).catch(() => {
     throw new TracefixError('no-folder', `The folder ${wanted} was not found.`, 'Give a cwd that exists.');

@@ -4,7 +4,7 @@ import { describeError, systemErrorCode, TracefixError } from '../system/errors'
 import type { Project } from '../system/project';
 import { closeJournal, openJournal, type Journal } from './journal';
 import type { Patch } from './patch';
-import { planSteps, sameBytes, type Step } from './steps';
+import { planSteps, sameBytes, type FileWrite } from './steps';
 import { cleanUp, commit, progressOf, putOriginalsBack, settle, stage } from './transaction';
 
 function changedError(file: string): TracefixError {
@@ -22,7 +22,7 @@ function writeError(cause: unknown): TracefixError {
   return new TracefixError('apply-failed', message, `${nextStep}, then try again.`, { cause });
 }
 
-async function begin(root: string, writer: Journal['writer'], steps: readonly Step[]): Promise<Journal> {
+async function begin(root: string, writer: Journal['writer'], steps: readonly FileWrite[]): Promise<Journal> {
   // A rename would replace a read-only file without complaint, against its owner's wish.
   for (const { path: file, found } of steps) {
     if (!found) continue;

@@ -3,25 +3,25 @@ import type { Project } from '../system/project';
 import type { FileDiff } from './parse-diff';
 import { exists, normalisePath } from '../files/paths';
 
-type Reading = (name: string) => string;
+type PathReading = (name: string) => string;
 
 // git writes a/ and b/, or with diff.mnemonicPrefix the initial of commit, index, object or work tree.
 const gitPrefix = /^[abciow12][\\/]/;
 
 /** The ways to read a diff's names as project paths, likeliest first. */
-function readings(root: string, files: readonly FileDiff[], folder: string): Reading[] {
-  const asWritten: Reading = (name) => name;
-  const withoutPrefix: Reading = (name) => name.replace(/^[^/.][^/]*\//, '');
+function readings(root: string, files: readonly FileDiff[], folder: string): PathReading[] {
+  const asWritten: PathReading = (name) => name;
+  const withoutPrefix: PathReading = (name) => name.replace(/^[^/.][^/]*\//, '');
   const prefixed = files.every(({ from, to }) => gitPrefix.test(from) || gitPrefix.test(to));
   // Equal names on both sides have no prefix: dropping a folder from them could only find the wrong file.
   const twoTrees = files.some(({ from, to }) => from.split('/')[0] !== to.split('/')[0]);
-  const unprefixed: Reading = (name) => name.replace(gitPrefix, '');
+  const unprefixed: PathReading = (name) => name.replace(gitPrefix, '');
   const strips = prefixed ? [unprefixed, asWritten] : twoTrees ? [asWritten, withoutPrefix] : [asWritten];
   // Where the project is a subfolder of its repository, git's names start with the end of the project's own path.
   const rootParts = root.split(path.sep).filter(Boolean);
   const rootEnds = rootParts.map((_, depth) => `${rootParts.slice(depth).join('/')}/`);
-  const belowRoot: Reading = (name) => name.slice(rootEnds.find((end) => name.startsWith(end))?.length ?? 0);
-  const inFolder: Reading = (name) => (/^(?:[\\/]|[a-z]:)/i.test(name) ? name : path.posix.join(folder, name));
+  const belowRoot: PathReading = (name) => name.slice(rootEnds.find((end) => name.startsWith(end))?.length ?? 0);
+  const inFolder: PathReading = (name) => (/^(?:[\\/]|[a-z]:)/i.test(name) ? name : path.posix.join(folder, name));
   return strips.flatMap((strip) =>
     [inFolder, asWritten, belowRoot].map((place) => (name: string) => place(strip(name))),
   );
@@ -41,7 +41,7 @@ async function isPresent(project: Project, name: string): Promise<boolean> {
 async function readNames(
   project: Project,
   files: readonly FileDiff[],
-  reading: Reading,
+  reading: PathReading,
   folder: string,
 ): Promise<{ named: FileDiff[]; missing: number }> {
   const named: FileDiff[] = [];

@@ -9,7 +9,7 @@ import { rename } from '../system/rename';
 import { stateFolder } from '../system/state-folder';
 import { createDurably, syncFolder } from './durable-file';
 import { currentOwner, mayBeAlive } from './journal-owner';
-import type { Step } from './steps';
+import type { FileWrite } from './steps';
 
 /** Everything needed to finish or undo one apply. It is written before any file of the project is touched. */
 export interface Journal {
@@ -17,7 +17,7 @@ export interface Journal {
   readonly root: string;
   /** `caller` when someone else, such as the editor, writes the files. */
   readonly writer: 'tracefix' | 'caller';
-  readonly steps: readonly Step[];
+  readonly steps: readonly FileWrite[];
   /** The project folders that the apply creates, outermost first. */
   readonly newFolders: readonly string[];
 }
@@ -48,15 +48,15 @@ function journalFile(id: string, extension = 'json'): string {
   return path.join(stateFolder('applies'), `${id}.${currentOwner()}.${extension}`);
 }
 
-async function missingFolders(root: string, steps: readonly Step[]): Promise<string[]> {
+async function missingFolders(root: string, steps: readonly FileWrite[]): Promise<string[]> {
   const folders = new Set(steps.flatMap((step) => (step.after ? foldersAbove(step.path).slice(0, -1) : [])));
   return filterAsync([...folders].sort(), async (folder) => !(await exists(path.join(root, folder))));
 }
 
-export async function openJournal(root: string, writer: Journal['writer'], steps: readonly Step[]): Promise<Journal> {
+export async function openJournal(root: string, writer: Journal['writer'], steps: readonly FileWrite[]): Promise<Journal> {
   const id = randomBytes(6).toString('hex');
   const journal = { id, root, writer, steps, newFolders: await missingFolders(root, steps) };
-  const store = (content: Step['after']): object | null =>
+  const store = (content: FileWrite['after']): object | null =>
     content && { ...content, bytes: content.bytes.toString('base64') };
   const storedSteps = steps.map(({ found, before, after, ...paths }) => ({
     ...paths,

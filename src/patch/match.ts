@@ -1,5 +1,5 @@
 /** Where a search text lies in a file, from its first to its last visible character. */
-export interface Match {
+export interface TextMatch {
   readonly start: number;
   readonly end: number;
 }
@@ -39,13 +39,13 @@ export function squeeze(text: string): string {
   return squeezeWithOffsets(text).squeezed;
 }
 
-function findLiterally(text: string, search: string, wholeWords: boolean): Match[] {
+function findLiterally(text: string, search: string, wholeWords: boolean): TextMatch[] {
   const lead = search.length - search.trimStart().length;
   const { length } = search.trimEnd();
   return occurrences(text, search, wholeWords).map((at) => ({ start: at + lead, end: at + length }));
 }
 
-function findIgnoringWhitespace(text: string, search: string): Match[] {
+function findIgnoringWhitespace(text: string, search: string): TextMatch[] {
   const { squeezed, offsets } = squeezeWithOffsets(text);
   const wanted = squeeze(search);
   return occurrences(squeezed, wanted, true).map((at) => ({
@@ -55,7 +55,7 @@ function findIgnoringWhitespace(text: string, search: string): Match[] {
 }
 
 /** The matches of the strictest reading that has any. Both texts have LF endings, and `search` is not blank. */
-export function findMatches(text: string, search: string): Match[] {
+export function findMatches(text: string, search: string): TextMatch[] {
   // The added newline lets a search for a whole last line count in a file that ends without one.
   const literal = findLiterally(`${text}\n`, search, true);
   if (literal.length > 0) return literal;

@@ -2,11 +2,11 @@ import { describeError } from '../system/errors';
 import { claimAbandonedJournals, closeJournal, type Journal } from './journal';
 import { exists } from '../files/paths';
 import { readStored } from '../files/source';
-import type { Step } from './steps';
-import { isStaged, progressOf, settle, type Progress } from './transaction';
+import type { FileWrite } from './steps';
+import { isStaged, progressOf, settle, type WriteState } from './transaction';
 
 /** Whether a file that is not yet new shows that the user has since chosen the old side. */
-async function favoursOld(journal: Journal, step: Step, progress: Progress | undefined): Promise<boolean> {
+async function favoursOld(journal: Journal, step: FileWrite, progress: WriteState | undefined): Promise<boolean> {
   if (journal.writer === 'caller') {
     // Old text with a new date was put back.
     return progress === 'old' && (await readStored(journal.root, step.path))?.modifiedMs !== step.found?.modifiedMs;
@@ -17,7 +17,7 @@ async function favoursOld(journal: Journal, step: Step, progress: Progress | und
   return waiting !== (progress === 'old');
 }
 
-async function shouldFinish(journal: Journal, progress: readonly Progress[]): Promise<boolean> {
+async function shouldFinish(journal: Journal, progress: readonly WriteState[]): Promise<boolean> {
   for (const [index, step] of journal.steps.entries()) {
     if (progress[index] !== 'new' && (await favoursOld(journal, step, progress[index]))) return false;
   }
@@ -30,7 +30,7 @@ async function recover(journal: Journal): Promise<string> {
     await closeJournal(journal);
     return `${subject}, and that folder is gone.`;
   }
-  const progress: Progress[] = [];
+  const progress: WriteState[] = [];
   for (const step of journal.steps) progress.push(await progressOf(journal, step));
   const finish = await shouldFinish(journal, progress);
   await settle(journal, finish ? 'finish' : 'undo');

@@ -1,15 +1,15 @@
 import { countsFromFirstLine, indentUnit, translateIndent, type IndentPair } from './indentation';
 import { indentOf, lineChanges, type TextEdit } from './lines';
-import { squeeze, type Match } from './match';
+import { squeeze, type TextMatch } from './match';
 
 /** A line with something on it, and the blank lines before it. */
-interface Row {
+interface SpacedLine {
   readonly gap: string;
   readonly line: string;
 }
 
-function rowsOf(text: string): Row[] {
-  const rows: Row[] = [];
+function rowsOf(text: string): SpacedLine[] {
+  const rows: SpacedLine[] = [];
   let gap = '';
   for (const line of text.split('\n')) {
     if (line.trim() !== '') rows.push({ gap, line });
@@ -18,7 +18,7 @@ function rowsOf(text: string): Row[] {
   return rows;
 }
 
-const linesOf = (rows: readonly Row[]): string[] => rows.map((row) => row.line);
+const linesOf = (rows: readonly SpacedLine[]): string[] => rows.map((row) => row.line);
 const countBreaks = (text: string): number => text.split('\n').length - 1;
 const blankLinesBefore = (text: string): number => countBreaks(text.slice(0, text.length - text.trimStart().length));
 const blankLinesAfter = (text: string): number => Math.max(0, countBreaks(text.slice(text.trimEnd().length)) - 1);
@@ -53,7 +53,7 @@ function indentPairs(search: string[], replace: string[], file: string[], starts
 }
 
 /** `replace` in the file's indentation. Lines that it leaves alone keep the file's own whitespace. */
-function rewriteRows(text: string, lead: string, matched: string, search: Row[], replace: Row[]): string {
+function rewriteRows(text: string, lead: string, matched: string, search: SpacedLine[], replace: SpacedLine[]): string {
   const file = rowsOf(lead + matched);
   const [searchLines, replaceLines, fileLines] = [linesOf(search), linesOf(replace), linesOf(file)];
   const matchedLines = linesOf(rowsOf(matched));
@@ -109,7 +109,7 @@ function withBlankLines(text: string, { start, end, text: body }: TextEdit, abov
 }
 
 /** The edit that puts `replace` where `search` matched. All three texts have LF endings. */
-export function fitReplacement(text: string, match: Match, search: string, replace: string): TextEdit {
+export function fitReplacement(text: string, match: TextMatch, search: string, replace: string): TextEdit {
   const start = text.lastIndexOf('\n', match.start) + 1;
   const lineEnd = text.includes('\n', match.end) ? text.indexOf('\n', match.end) : text.length;
   const lead = text.slice(start, match.start);

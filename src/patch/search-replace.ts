@@ -1,7 +1,7 @@
 import { TracefixError } from '../system/errors';
 import { distinctBy } from '../system/lists';
 import { applyTextEdits, textEdits, withEndingsOf, withLineFeeds, type TextEdit } from './lines';
-import { findMatches, type Match } from './match';
+import { findMatches, type TextMatch } from './match';
 import { fitReplacement } from './replacement';
 
 export interface SearchReplace {
@@ -14,7 +14,7 @@ function quote(line: string): string {
   return line.length > 300 ? 'a long line' : `\`${line.trim()}\``;
 }
 
-function refusal(path: string, text: string, search: string, matches: readonly Match[]): TracefixError {
+function refusal(path: string, text: string, search: string, matches: readonly TextMatch[]): TracefixError {
   const lines = search.split('\n').filter((line) => line.trim() !== '');
   const subject = `The search text that starts with ${quote(lines[0] ?? '')}`;
   if (matches.length > 1) {

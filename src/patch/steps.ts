@@ -12,7 +12,7 @@ export interface Content {
 }
 
 /** What a patch does to one path on disk. Null is no file. */
-export interface Step {
+export interface FileWrite {
   readonly path: string;
   readonly found: StoredFile | null;
   /** What the patch starts from. It differs from `found` when it was made against other text. */
@@ -29,7 +29,7 @@ function storedEncoding({ before, encoding }: FileChange, found: StoredFile | nu
   return decoded ? settleEncoding(decoded, encoding).encoding : (encoding ?? 'utf8');
 }
 
-async function stepsOf(root: string, change: FileChange): Promise<Step[]> {
+async function stepsOf(root: string, change: FileChange): Promise<FileWrite[]> {
   const source = await patchablePath(root, sourcePath(change));
   const found = await readStored(root, source);
   const encoding = storedEncoding(change, found);
@@ -52,7 +52,7 @@ async function stepsOf(root: string, change: FileChange): Promise<Step[]> {
 }
 
 /** The patch as bytes, in the order to write them. Paths are checked again, since links may have changed. */
-export function planSteps(root: string, patch: Patch): Promise<Step[]> {
+export function planSteps(root: string, patch: Patch): Promise<FileWrite[]> {
   return flatMapAsync(patch.changes, (change) => stepsOf(root, change));
 }
 

@@ -7,36 +7,36 @@ import { rename } from '../system/rename';
 import { createDurably, syncFolder } from './durable-file';
 import { closeJournal, type Journal } from './journal';
 import { keepOriginal, putOriginalBack, standInMode } from './original-file';
-import { sameBytes, type Content, type Step } from './steps';
+import { sameBytes, type Content, type FileWrite } from './steps';
 
 /** `partial` is a write that the caller began; `edited` is anything that the apply did not put there. */
-export type Progress = 'old' | 'new' | 'partial' | 'edited';
+export type WriteState = 'old' | 'new' | 'partial' | 'edited';
 
 // A write that is cut short ends at a page boundary.
 const pageBytes = 4096;
 
-function besideFile(journal: Journal, step: Step, extension: string): string {
+function besideFile(journal: Journal, step: FileWrite, extension: string): string {
   const name = `.tracefix-${journal.id}-${journal.steps.indexOf(step)}.${extension}`;
   return path.join(journal.root, path.dirname(step.path), name);
 }
 
-const stagedFile = (journal: Journal, step: Step): string => besideFile(journal, step, 'tmp');
+const stagedFile = (journal: Journal, step: FileWrite): string => besideFile(journal, step, 'tmp');
 
 /** The steps that concern one file: this one alone, or the old and the new name of a rename. */
-function withTwin(journal: Journal, step: Step): [Step, ...Step[]] {
+function withTwin(journal: Journal, step: FileWrite): [FileWrite, ...FileWrite[]] {
   const twin = journal.steps.find(({ path: file }) => file === step.twin);
   if (!twin) return [step];
   return step.before ? [step, twin] : [twin, step];
 }
 
-const keptFile = (journal: Journal, step: Step): string => besideFile(journal, withTwin(journal, step)[0], 'kept');
+const keptFile = (journal: Journal, step: FileWrite): string => besideFile(journal, withTwin(journal, step)[0], 'kept');
 
-export function isStaged(journal: Journal, step: Step): Promise<boolean> {
+export function isStaged(journal: Journal, step: FileWrite): Promise<boolean> {
   return exists(stagedFile(journal, step));
 }
 
 /** Writes the content beside its file, so that one rename can put it in place. */
-export async function stage(journal: Journal, step: Step, content: Content | null): Promise<void> {
+export async function stage(journal: Journal, step: FileWrite, content: Content | null): Promise<void> {
   const names = withTwin(journal, step).map(({ path: file }) => path.join(journal.root, file));
   const isKept = await keepOriginal(names, keptFile(journal, step));
   if (!content) return;
@@ -47,20 +47,20 @@ export async function stage(journal: Journal, step: Step, content: Content | nul
   await createDurably(staged, { ...content, mode }, path.join(journal.root, step.path));
 }
 
-export async function commit(journal: Journal, step: Step, content: Content | null): Promise<void> {
+export async function commit(journal: Journal, step: FileWrite, content: Content | null): Promise<void> {
   const target = path.join(journal.root, step.path);
   await (content ? rename(stagedFile(journal, step), target) : fs.rm(target, { force: true }));
 }
 
 /** What is at the step's path now. Undefined when that is nothing that a patch may change, such as a link. */
-async function contentAt({ root }: Journal, step: Step): Promise<Content | null | undefined> {
+async function contentAt({ root }: Journal, step: FileWrite): Promise<Content | null | undefined> {
   const real = await orNothing(patchablePath(root, step.path));
   if (real === step.path) return orNothing(readStored(root, real));
   // Where case is ignored, the other spelling of a renamed file does not count as this one.
   return real !== undefined && differOnlyInCase(real, step.path) ? null : undefined;
 }
 
-export async function progressOf(journal: Journal, step: Step): Promise<Progress> {
+export async function progressOf(journal: Journal, step: FileWrite): Promise<WriteState> {
   const current = await contentAt(journal, step);
   if (current === undefined) return 'edited';
   const isOld = sameBytes(current, step.found) || sameBytes(current, step.before);

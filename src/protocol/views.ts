@@ -69,7 +69,7 @@ export type Phase = 'working' | 'measured' | 'review' | 'accepted' | 'rejected' 
 export type Stage = 'context' | 'analyze' | 'propose' | 'verify';
 
 /** What a review was started for. With `ownChanges` the patch is the user's uncommitted work. */
-export type Task = 'fix' | 'ownChanges' | 'hang' | 'cpu' | 'memory';
+export type ReviewTask = 'fix' | 'ownChanges' | 'hang' | 'cpu' | 'memory';
 
 export interface WhatChangedView {
   /** Sentences of plain text, which quote a commit's subject. */
@@ -86,7 +86,7 @@ export interface ReviewView {
   readonly id: string;
   /** Stays the same for the whole investigation, also when it is reopened. */
   readonly key: string;
-  readonly task: Task;
+  readonly task: ReviewTask;
   readonly phase: Phase;
   readonly headline: string;
   readonly place: { readonly path: string; readonly line: number } | null;
@@ -190,12 +190,12 @@ export interface FileView {
   readonly status: string | null;
   /** An existing test whose edit is the user's call. */
   readonly editedTest: boolean;
-  readonly hunks: readonly Hunk[];
+  readonly hunks: readonly HunkView[];
   /** Only the diff editor shows all of it. */
   readonly cut: boolean;
 }
 
-export interface Hunk {
+export interface HunkView {
   /** The code above it, from the start of its declaration. It is not shown; it tells a string from code. */
   readonly lead: string;
   readonly lines: readonly DiffLine[];

@@ -44,7 +44,7 @@ export function afterColon(reason: string): string {
   );
 }
 
-interface RunEnding {
+interface RunStatus {
   readonly timedOut: boolean;
   readonly exitCode: number | null;
   readonly exchange?: {
@@ -55,7 +55,7 @@ interface RunEnding {
 }
 
 /** A replayed request and its reply, a line for each. */
-export function describeExchange({ exchange }: RunEnding): string[] {
+export function describeExchange({ exchange }: RunStatus): string[] {
   if (!exchange) return [];
   const { request, body = '', reply } = exchange;
   return [`${request} ${body}`.trim(), reply ? `${reply.status} ${reply.text}`.trim() : 'no reply'];
@@ -67,7 +67,7 @@ export const runTitles = {
   suiteAfter: "Output of the project's tests or checks",
 } as const;
 
-export function describeEnding(run: RunEnding): string {
+export function describeRunStatus(run: RunStatus): string {
   if (run.exchange) return `${run.exchange.request}: ${run.exchange.reply?.status ?? 'no reply'}`;
   return run.timedOut ? 'timed out' : `exit status ${run.exitCode ?? 'none'}`;
 }
@@ -80,14 +80,14 @@ export function describeUnwatched(terminals: readonly string[]): string {
 /** What has become of a patch. `stale`: it is undecided, and the code has changed since its verdict. */
 export type Standing = 'undecided' | 'accepted' | 'rejected' | 'stale';
 
-interface Ending {
+interface InvestigationEnding {
   readonly outcome: string;
   readonly standing?: Standing;
   readonly isInterrupted?: boolean;
 }
 
 /** How a saved investigation ended, in a few small letters. */
-export function describeOutcome({ outcome, standing, isInterrupted }: Ending): string {
+export function describeOutcome({ outcome, standing, isInterrupted }: InvestigationEnding): string {
   if (!standing) return isInterrupted ? 'interrupted' : outcome;
   return standing === 'stale' ? `out of date (was ${outcome})` : `${outcome}, ${standing}`;
 }

@@ -10,7 +10,7 @@ export interface End extends Pick<ModelReply, 'toolCalls' | 'replay'> {
   readonly reason: 'done' | 'cut' | 'refused';
 }
 
-export type Piece =
+export type ReplyPiece =
   | { readonly kind: 'text' | 'thinking' | 'refusal' | 'arguments'; readonly text: string }
   | { readonly kind: 'usage'; readonly inputTokens: number; readonly outputTokens: number }
   | End;
@@ -29,7 +29,7 @@ export interface Traits {
   readonly remoteHost?: string;
 }
 
-export interface Call {
+export interface ModelCall {
   readonly model: string;
   readonly contextTokens: number;
   readonly request: ModelRequest;
@@ -45,7 +45,7 @@ export interface Adapter {
   listModels(fetch: Fetch): Promise<string[]>;
   traits(model: string, fetch: Fetch): Promise<Traits>;
   /** `signal` is for an adapter that has no use for `fetch`, which obeys it already. */
-  stream(call: Call, fetch: Fetch, signal: AbortSignal): AsyncIterable<Piece>;
+  stream(call: ModelCall, fetch: Fetch, signal: AbortSignal): AsyncIterable<ReplyPiece>;
 }
 
 /** Low unless variety is wanted, since there is one right answer, and above zero, where small models loop. */

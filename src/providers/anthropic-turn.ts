@@ -1,9 +1,9 @@
 import type { ContentBlockParam, MessageParam } from '@anthropic-ai/sdk/resources/messages';
 import * as z from 'zod';
-import type { Piece } from './adapter';
+import type { ReplyPiece } from './adapter';
 import type { Message } from './model';
 import { Rejection } from './rejection';
-import { endOf, type Part, partsOf } from './replay';
+import { endOf, type Part, turnParts } from './replay';
 import { argumentsObject } from './turns';
 
 const text = z.string().catch('');
@@ -43,7 +43,7 @@ export class AnthropicTurn {
   private readonly blocks = new Map<number, z.infer<typeof blockShape> & { arguments: string }>();
   private inputTokens = 0;
 
-  *add(event: unknown): Iterable<Piece> {
+  *add(event: unknown): Iterable<ReplyPiece> {
     const { type, index, message, content_block, delta, usage } = eventShape.parse(event);
     this.inputTokens = Math.max(this.inputTokens, inputTokensOf(message?.usage ?? usage));
     if (content_block) {
@@ -63,7 +63,7 @@ export class AnthropicTurn {
     if (type === 'message_delta' && delta?.stop_reason) yield* this.end(delta.stop_reason, usage?.output_tokens ?? 0);
   }
 
-  private *end(reason: string, outputTokens: number): Iterable<Piece> {
+  private *end(reason: string, outputTokens: number): Iterable<ReplyPiece> {
     if (reason === 'schema_enforcement_failed') throw new Rejection(reason);
     const parts = [...this.blocks.values()].flatMap((block): Part[] => {
       const thought = thoughtShape.safeParse(block).data;
@@ -104,7 +104,7 @@ function blocksOf(message: Message, withThoughts: boolean): ContentBlockParam[] 
     type: 'image',
     source: { type: 'base64', media_type: image.mediaType, data: image.base64 },
   }));
-  const blocks = partsOf(message).flatMap((part): ContentBlockParam[] => {
+  const blocks = turnParts(message).flatMap((part): ContentBlockParam[] => {
     if ('thought' in part) return withThoughts ? [thoughtShape.parse(part.thought)] : [];
     if ('text' in part) return part.text.trim() ? [{ type: 'text', text: part.text }] : [];
     return [{ type: 'tool_use', id: idOf(part.call), name: part.call.name, input: argumentsObject(part.call) }];

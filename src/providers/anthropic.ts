@@ -1,7 +1,7 @@
 import type { BaseAnthropic } from '@anthropic-ai/sdk/client';
 import type { MessageCreateParamsStreaming } from '@anthropic-ai/sdk/resources/messages';
 import * as z from 'zod';
-import type { Adapter, Call, Fetch, Piece } from './adapter';
+import type { Adapter, ModelCall, Fetch, ReplyPiece } from './adapter';
 import { anthropicMessages, AnthropicTurn } from './anthropic-turn';
 import { type Endpoint, makeEndpoint } from './endpoint';
 import type { Effort, ProviderSettings } from './names';
@@ -46,7 +46,7 @@ export function anthropicAdapter(settings: ProviderSettings): Adapter {
       if (listed?.max_input_tokens) return { contextTokens: listed.max_input_tokens, vision };
       return { contextTokens: assumedContext, isContextAssumed: true, vision };
     },
-    async *stream(call, fetch): AsyncIterable<Piece> {
+    async *stream(call, fetch): AsyncIterable<ReplyPiece> {
       const { APIError } = await import('./sdks/anthropic-sdk');
       const body = await messagesRequest(call, settings.effort);
       const anthropic = await client(endpoint, fetch);
@@ -76,7 +76,7 @@ async function client(endpoint: Endpoint, fetch: Fetch): Promise<BaseAnthropic> 
 }
 
 // This API has no temperature.
-async function messagesRequest(call: Call, effort: Effort | undefined): Promise<MessageCreateParamsStreaming> {
+async function messagesRequest(call: ModelCall, effort: Effort | undefined): Promise<MessageCreateParamsStreaming> {
   const { transformJSONSchema } = await import('./sdks/anthropic-sdk');
   const { model, request, allows } = call;
   const { schema, tools = [] } = request;

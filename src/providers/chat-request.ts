@@ -1,5 +1,5 @@
 import type { ChatCompletionCreateParamsStreaming } from 'openai/resources/chat/completions';
-import { type Call, usualTemperature } from './adapter';
+import { type ModelCall, usualTemperature } from './adapter';
 import { chatMessage } from './chat-turn';
 import type { ProviderSettings } from './names';
 
@@ -16,7 +16,7 @@ export function chatOptions({ effort }: ProviderSettings): Record<string, RegExp
   };
 }
 
-export function chatRequest(call: Call, settings: ProviderSettings): ChatCompletionCreateParamsStreaming {
+export function chatRequest(call: ModelCall, settings: ProviderSettings): ChatCompletionCreateParamsStreaming {
   const { model, request, allows } = call;
   const { maxOutputTokens, tools = [] } = request;
   const { provider, effort } = settings;
@@ -53,7 +53,7 @@ function effortFields({ provider, effort }: ProviderSettings): object {
 }
 
 function formatFields(
-  { request }: Call,
+  { request }: ModelCall,
   { provider }: ProviderSettings,
 ): Partial<Pick<ChatCompletionCreateParamsStreaming, 'response_format'>> {
   const { schema, messages } = request;

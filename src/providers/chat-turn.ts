@@ -1,6 +1,6 @@
 import type { ChatCompletionMessageParam } from 'openai/resources/chat/completions';
 import * as z from 'zod';
-import type { End, Piece } from './adapter';
+import type { End, ReplyPiece } from './adapter';
 import type { Message } from './model';
 import { argumentsText, dataUrl, newCallId } from './turns';
 
@@ -35,7 +35,7 @@ export class ChatTurn {
   private readonly calls: OpenCall[] = [];
   private readonly extra: Record<string, unknown> = {};
 
-  *add(delta: z.infer<typeof deltaShape>): Iterable<Piece> {
+  *add(delta: z.infer<typeof deltaShape>): Iterable<ReplyPiece> {
     const thinking = delta.reasoning_content ?? delta.reasoning;
     if (typeof thinking === 'string') yield { kind: 'thinking', text: thinking };
     yield* contentPieces(delta.content);
@@ -78,7 +78,7 @@ export class ChatTurn {
   }
 }
 
-function* contentPieces(content: z.infer<typeof deltaShape>['content']): Iterable<Piece> {
+function* contentPieces(content: z.infer<typeof deltaShape>['content']): Iterable<ReplyPiece> {
   for (const part of Array.isArray(content) ? content : [{ text: content }]) {
     for (const thought of part.thinking ?? []) yield { kind: 'thinking', text: thought.text ?? '' };
     yield { kind: 'text', text: part.text ?? '' };

@@ -3,7 +3,7 @@ import type { Fetch } from './adapter';
 import type { Endpoint } from './endpoint';
 import { malformed, stalled } from './explain';
 import { Rejection } from './rejection';
-import { send } from './send';
+import { sendToProvider } from './send';
 
 const longestTimerMs = 2 ** 31 - 1;
 
@@ -37,7 +37,7 @@ export async function exchange<T>(
   // The SDKs wrap what fetch throws, and sometimes drop it.
   const fetchFaults = new Set<Error>();
   const fetch: Fetch = (url, init = {}) =>
-    send(endpoint, new URL(url instanceof Request ? url.url : url), init, controller.signal).catch((error: Error) => {
+    sendToProvider(endpoint, new URL(url instanceof Request ? url.url : url), init, controller.signal).catch((error: Error) => {
       fetchFaults.add(error);
       throw error;
     });

@@ -9,7 +9,7 @@ import type { Rejection } from './rejection';
 const checkUrl = `Check the address (${where.url})`;
 
 /** A server's words on one short line, without the key. */
-export function quote(endpoint: Endpoint, text: string): string {
+export function quoteServer(endpoint: Endpoint, text: string): string {
   const keyless = endpoint.apiKey ? text.replaceAll(endpoint.apiKey, '[key]') : text;
   const line = keyless.replace(/[\s\p{Cc}]+/gu, ' ').trim();
   return clip(line, 300);
@@ -18,7 +18,7 @@ export function quote(endpoint: Endpoint, text: string): string {
 export function explainRejection(endpoint: Endpoint, rejection: Rejection): TracefixError {
   const { url, provider } = endpoint;
   const status = rejection.status ? ` (HTTP ${rejection.status})` : '';
-  const words = rejection.message.trimStart().startsWith('<') ? 'a web page' : quote(endpoint, rejection.message);
+  const words = rejection.message.trimStart().startsWith('<') ? 'a web page' : quoteServer(endpoint, rejection.message);
   const said = words ? ` It sent: ${words}${/[.!?…]$/.test(words) ? '' : '.'}` : '';
   switch (rejection.kind) {
     case 'key':
@@ -85,11 +85,11 @@ function wrongPath({ url, provider }: Endpoint, detail: string): TracefixError {
 /** The first few names, for a message. */
 export function nameModels(endpoint: Endpoint, models: readonly string[]): string {
   const more = models.length > 8 ? ` and ${models.length - 8} more` : '';
-  return quote(endpoint, models.slice(0, 8).join(', ')) + more;
+  return quoteServer(endpoint, models.slice(0, 8).join(', ')) + more;
 }
 
 export function missingModel(endpoint: Endpoint, model: string, available: readonly string[] = []): TracefixError {
-  const name = quote(endpoint, model);
+  const name = quoteServer(endpoint, model);
   const has = available.length > 0 ? ` It has ${nameModels(endpoint, available)}.` : '';
   const choose = endpoint.provider === 'ollama' ? `Download it with "ollama pull ${name}", or choose` : 'Choose';
   const message = `The model "${name}" was not found at ${endpoint.url}.${has}`;
@@ -109,7 +109,7 @@ export function proxyRefused(endpoint: Endpoint, status: number | undefined, pro
 }
 
 export function unreachable(endpoint: Endpoint, error: Error, proxy?: Proxy): TracefixError {
-  const detail = quote(endpoint, systemErrorCode(error) ?? error.message);
+  const detail = quoteServer(endpoint, systemErrorCode(error) ?? error.message);
   const route = proxy ? ` through ${nameProxy(proxy)}` : '';
   const message = `Could not connect to a model server at ${endpoint.url}${route} (${detail}).`;
   if (/CERT|SSL|TLS|SIGNATURE|EPROTO/.test(detail)) {
@@ -130,7 +130,7 @@ export function unreachable(endpoint: Endpoint, error: Error, proxy?: Proxy): Tr
 }
 
 export function redirected(endpoint: Endpoint, location: string | undefined): TracefixError {
-  const target = location ? ` to ${quote(endpoint, location.split('?', 1).join(''))}` : '';
+  const target = location ? ` to ${quoteServer(endpoint, location.split('?', 1).join(''))}` : '';
   const message = `${endpoint.url} redirects${target}, and Tracefix sends code only to the address that you gave.`;
   return new TracefixError('config-url', message, `Give the final address with ${where.url}.`);
 }
@@ -138,7 +138,7 @@ export function redirected(endpoint: Endpoint, location: string | undefined): Tr
 export function refused(endpoint: Endpoint, words: string): TracefixError {
   return new TracefixError(
     'model-refusal',
-    `The model refused to answer${words.trim() ? `: ${quote(endpoint, words)}` : '.'}`,
+    `The model refused to answer${words.trim() ? `: ${quoteServer(endpoint, words)}` : '.'}`,
     `Look at what was sent, or choose another model with ${where.model}.`,
   );
 }

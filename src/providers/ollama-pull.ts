@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { TracefixError } from '../system/errors';
 import { exchange } from './exchange';
-import { quote } from './explain';
+import { quoteServer } from './explain';
 import type { ProviderSettings } from './names';
 import { ollamaEndpoint, streamLines } from './ollama-client';
 import { Rejection } from './rejection';
@@ -31,7 +31,7 @@ export async function pullModel(
   signal: AbortSignal,
 ): Promise<void> {
   const endpoint = ollamaEndpoint(settings);
-  const failed = (cause: string): TracefixError => explainFailure(quote(endpoint, model), quote(endpoint, cause));
+  const failed = (cause: string): TracefixError => explainFailure(quoteServer(endpoint, model), quoteServer(endpoint, cause));
   await exchange(endpoint, silenceMs, signal, async ({ fetch, expectWithin }) => {
     const layers = new Map<string, { total: number; completed: number }>();
     for await (const line of streamLines(endpoint, fetch, (client) => client.pull({ model, stream: true }))) {
@@ -41,7 +41,7 @@ export async function pullModel(
       if (digest) layers.set(digest, { total, completed: Math.max(completed, layers.get(digest)?.completed ?? 0) });
       const sum = (field: 'total' | 'completed'): number =>
         [...layers.values()].reduce((bytes, layer) => bytes + layer[field], 0);
-      onProgress({ status: quote(endpoint, status), completedBytes: sum('completed'), totalBytes: sum('total') });
+      onProgress({ status: quoteServer(endpoint, status), completedBytes: sum('completed'), totalBytes: sum('total') });
     }
     throw failed('it stopped before the end');
   }).catch((error: unknown) => {

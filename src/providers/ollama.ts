@@ -1,6 +1,6 @@
 import type { ChatRequest, Message as OllamaMessage } from 'ollama/browser';
 import * as z from 'zod';
-import { type Adapter, type Call, type Piece, type Traits, usualTemperature } from './adapter';
+import { type Adapter, type ModelCall, type ReplyPiece, type Traits, usualTemperature } from './adapter';
 import type { Message, ToolCall } from './model';
 import type { Effort, ProviderSettings } from './names';
 import { ollamaClient, ollamaEndpoint, streamLines } from './ollama-client';
@@ -66,7 +66,7 @@ export function ollamaAdapter(settings: ProviderSettings): Adapter {
         throw error;
       }
     },
-    async *stream(call, fetch): AsyncIterable<Piece> {
+    async *stream(call, fetch): AsyncIterable<ReplyPiece> {
       const toolCalls: ToolCall[] = [];
       let thinking = '';
       for await (const raw of streamLines(endpoint, fetch, (client) => client.chat(chatRequest(call, settings)))) {
@@ -112,7 +112,7 @@ function ollamaMessage({ role, content, images, toolCalls, answers, replay }: Me
 }
 
 function chatRequest(
-  call: Call,
+  call: ModelCall,
   settings: ProviderSettings,
 ): ChatRequest & { stream: true; truncate: false; shift: false } {
   const { request, allows } = call;

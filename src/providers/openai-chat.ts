@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Adapter, Fetch, Piece } from './adapter';
+import type { Adapter, Fetch, ReplyPiece } from './adapter';
 import { chatOptions, chatRequest } from './chat-request';
 import { chatTraits } from './chat-traits';
 import { ChatTurn, deltaShape } from './chat-turn';
@@ -27,7 +27,7 @@ export function chatAdapter(settings: ProviderSettings): Adapter {
     options: chatOptions(settings),
     listModels: (fetch) => openAiModelNames(endpoint, fetch),
     traits: (model, fetch) => chatTraits(endpoint, model, fetch),
-    async *stream(call, fetch): AsyncIterable<Piece> {
+    async *stream(call, fetch): AsyncIterable<ReplyPiece> {
       const streamingFetch: Fetch = async (url, init) => asEventStream(await fetch(url, init));
       const client = await openAiClient(endpoint, streamingFetch);
       const stream = await client.chat.completions.create(chatRequest(call, settings));
@@ -37,7 +37,7 @@ export function chatAdapter(settings: ProviderSettings): Adapter {
   };
 }
 
-function* pieces({ choices, usage }: z.infer<typeof chunkShape>, turn: ChatTurn): Iterable<Piece> {
+function* pieces({ choices, usage }: z.infer<typeof chunkShape>, turn: ChatTurn): Iterable<ReplyPiece> {
   const choice = choices?.[0];
   const message = choice?.delta ?? choice?.message;
   if (message) yield* turn.add(message);

@@ -1,12 +1,12 @@
 import type { ResponseCreateParamsStreaming, ResponseInputItem } from 'openai/resources/responses/responses';
 import * as z from 'zod';
-import type { Adapter, Call, Piece } from './adapter';
+import type { Adapter, ModelCall, ReplyPiece } from './adapter';
 import { makeEndpoint } from './endpoint';
 import type { Message } from './model';
 import type { ProviderSettings } from './names';
 import { openAiClient, openAiModelNames, streamEvents } from './openai-client';
 import { Rejection } from './rejection';
-import { endOf, type Part, partsOf } from './replay';
+import { endOf, type Part, turnParts } from './replay';
 import { argumentsText, dataUrl } from './turns';
 
 // The API doesn't tell, and current models have at least this. An overflow error corrects it.
@@ -62,7 +62,7 @@ export function responsesAdapter(settings: ProviderSettings): Adapter {
     },
     listModels: (fetch) => openAiModelNames(endpoint, fetch),
     traits: () => Promise.resolve({ contextTokens: assumedContext, isContextAssumed: true }),
-    async *stream(call, fetch): AsyncIterable<Piece> {
+    async *stream(call, fetch): AsyncIterable<ReplyPiece> {
       const stream = await (await openAiClient(endpoint, fetch)).responses.create(responsesRequest(call, settings));
       const parts: Part[] = [];
       for await (const event of streamEvents(stream)) yield* pieces(event, parts, call.request.maxOutputTokens);
@@ -71,7 +71,7 @@ export function responsesAdapter(settings: ProviderSettings): Adapter {
 }
 
 function responsesRequest(
-  { model, request, allows }: Call,
+  { model, request, allows }: ModelCall,
   { effort, temperature }: ProviderSettings,
 ): ResponseCreateParamsStreaming {
   const { schema, tools = [] } = request;
@@ -98,7 +98,7 @@ function inputItems(message: Message, withReasoning: boolean): ResponseInputItem
   if (role === 'system') return [{ role, content }];
   if (role === 'tool' && answers) return [{ type: 'function_call_output', call_id: answers.id, output: content }];
   if (role === 'assistant') {
-    return partsOf(message).flatMap((part): ResponseInputItem[] => {
+    return turnParts(message).flatMap((part): ResponseInputItem[] => {
       if ('thought' in part) return withReasoning ? [reasoningItem.parse(part.thought)] : [];
       if ('text' in part) return part.text ? [{ role, content: part.text, phase: part.phase }] : [];
       const { call } = part;
@@ -125,7 +125,7 @@ function partsIn(item: unknown): Part[] {
 }
 
 /** `parts` gathers the finished output items. */
-function* pieces(event: unknown, parts: Part[], maxOutputTokens: number): Iterable<Piece> {
+function* pieces(event: unknown, parts: Part[], maxOutputTokens: number): Iterable<ReplyPiece> {
   const { type, delta, item, response } = eventShape.parse(event);
   if (type === 'error') throw new Rejection(event);
   if (type === 'response.failed') throw new Rejection(response?.error ?? 'The response failed.');

@@ -1,5 +1,5 @@
 import { estimateTokens } from '../system/tokens';
-import type { Adapter, Call, End, Piece } from './adapter';
+import type { Adapter, ModelCall, End, ReplyPiece } from './adapter';
 import { exchange } from './exchange';
 import { brokenOff, refused } from './explain';
 import type { ModelReply, ModelRequest } from './model';
@@ -11,12 +11,12 @@ const nextTokenMs = 120_000;
 const charactersPerToken = 32;
 
 interface Gathered extends Record<'text' | 'thinking' | 'refusal' | 'arguments', string> {
-  usage?: Extract<Piece, { kind: 'usage' }>;
+  usage?: Extract<ReplyPiece, { kind: 'usage' }>;
   end?: End;
 }
 
 /** Makes one request and gathers its stream. */
-export function readReply(adapter: Adapter, call: Call, signal: AbortSignal): Promise<ModelReply> {
+export function readReply(adapter: Adapter, call: ModelCall, signal: AbortSignal): Promise<ModelReply> {
   const { endpoint } = adapter;
   const { request } = call;
   return exchange(

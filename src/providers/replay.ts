@@ -49,7 +49,7 @@ export function endOf(parts: readonly Part[], reason: End['reason']): End {
 }
 
 /** An assistant's message as the model wrote it. One whose calls have changed is no longer that turn, and loses its thoughts. */
-export function partsOf({ content, toolCalls = [], replay }: Message): Part[] {
+export function turnParts({ content, toolCalls = [], replay }: Message): Part[] {
   const recorded = partShape.array().safeParse(replay).data ?? [];
   const idsOf = (calls: readonly ToolCall[]): string => calls.map(({ id }) => id).join();
   const texts = recorded.flatMap((part) => ('text' in part ? [part] : []));

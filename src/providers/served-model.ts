@@ -1,8 +1,8 @@
 import { TracefixError } from '../system/errors';
-import type { Adapter, Call, Fetch, Traits } from './adapter';
+import type { Adapter, ModelCall, Fetch, Traits } from './adapter';
 import { aboutExpert, type Endpoint, where } from './endpoint';
 import { exchange } from './exchange';
-import { explainRejection, lacking, missingModel, nameModels, quote } from './explain';
+import { explainRejection, lacking, missingModel, nameModels, quoteServer } from './explain';
 import type { Model, ModelReply, ModelRequest } from './model';
 import { contextRange, type ProviderSettings } from './names';
 import { readReply } from './read-reply';
@@ -39,7 +39,7 @@ export class ServedModel implements Model {
 
   get label(): string {
     const { endpoint } = this.adapter;
-    return this.name ? `${endpoint.provider}: ${quote(endpoint, this.name)}` : endpoint.provider;
+    return this.name ? `${endpoint.provider}: ${quoteServer(endpoint, this.name)}` : endpoint.provider;
   }
 
   /** Unless the user named one, it is known only after the first look-up. */
@@ -99,7 +99,7 @@ export class ServedModel implements Model {
     let { varied } = request;
     const attempt = async (): Promise<ModelReply> => {
       const sent = { ...request, varied, messages: withOwnReplays(this.label, request, allows('staleReplay')) };
-      const call: Call = { model, contextTokens: traits.contextTokens, request: sent, allows };
+      const call: ModelCall = { model, contextTokens: traits.contextTokens, request: sent, allows };
       try {
         const reply = await readReply(this.adapter, call, signal);
         this.hasAnswered = true;
@@ -108,7 +108,7 @@ export class ServedModel implements Model {
       } catch (error) {
         if (!(error instanceof Rejection)) throw error;
         const lacked = featuresOf(request).find((feature) => error.lacks(feature));
-        if (lacked) throw lacking(this.label, lacked, quote(this.endpoint, error.message));
+        if (lacked) throw lacking(this.label, lacked, quoteServer(this.endpoint, error.message));
         // At the usual temperature the model would make the same mistake again.
         if (error.kind === 'garbled') varied = true;
         const option = this.optionAtFault(error, call);
@@ -120,7 +120,7 @@ export class ServedModel implements Model {
     return withRetries(signal, attempt, this.hasAnswered);
   }
 
-  private optionAtFault(rejection: Rejection, { allows, request }: Call): string | undefined {
+  private optionAtFault(rejection: Rejection, { allows, request }: ModelCall): string | undefined {
     if (rejection.kind !== 'other') return undefined;
     const named = Object.entries(this.adapter.options).find(
       ([option, words]) => allows(option) && words.test(rejection.words),

@@ -4,7 +4,7 @@ import { writeOverlay, writePatch } from '../patch/write-copy';
 import type { Patch } from '../patch/patch';
 import { recipeEnvironment } from '../system/environment';
 import { orNothing, TracefixError } from '../system/errors';
-import type { Replay } from '../system/http-request';
+import type { RequestReplay } from '../system/http-request';
 import type { Launcher } from '../system/launcher';
 import { pathWithin, type Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
@@ -40,7 +40,7 @@ export interface RunSpec extends PlacedCommand {
   readonly seed: number;
   readonly stdin?: string;
   /** Set when the command starts a server, which is to get this request. */
-  readonly replay?: Replay;
+  readonly replay?: RequestReplay;
   readonly followUps?: FollowUps;
   /** In place of the recipe's environment. */
   readonly env?: NodeJS.ProcessEnv;

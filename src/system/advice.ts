@@ -1,13 +1,13 @@
 import { escapeRegExp } from './text';
 
 /** The usual words serve the command line, the library and the history. `{word}` and `{rest}` stand for a message's own. */
-type Wording = readonly [usual: string, inEditor: string];
+type AdviceTexts = readonly [usual: string, inEditor: string];
 
-function flagOrSetting(flag: string, setting: string): Wording {
+function flagOrSetting(flag: string, setting: string): AdviceTexts {
   return [`${flag}, or the tracefix.${setting} setting`, `the tracefix.${setting} setting`];
 }
 
-function keyOrCommand(title: string): Wording {
+function keyOrCommand(title: string): AdviceTexts {
   return [`{word} on the command line, or "Tracefix: ${title}" in the editor`, `"Tracefix: ${title}"`];
 }
 
@@ -60,7 +60,7 @@ const wordings = {
   allow: [' To allow it, pass {rest}', ''],
   allowAll: [' To run it outside the sandbox, pass --allow all', ''],
   allowRisky: [' Read the patch, then pass --allow-risky to try it.', ''],
-} satisfies Record<string, Wording>;
+} satisfies Record<string, AdviceTexts>;
 
 /** The usual words, for a message to include. */
 export function advice(name: keyof typeof wordings, filling = ''): string {

@@ -15,7 +15,7 @@ export interface HttpRequest {
 }
 
 /** Makes a recipe "start this server, send this request". It holds secrets, so it is kept in memory only. */
-export interface Replay {
+export interface RequestReplay {
   readonly request: HttpRequest;
   /** The request is for a page, which a browser loads. */
   readonly isPage?: boolean;
@@ -53,7 +53,7 @@ function secretsIn({ headers, path, body = '' }: HttpRequest): string[] {
 }
 
 /** The values of its cookies, authorization headers and password fields, longest first. */
-export function secretsOf(replay: Replay | undefined): string[] {
+export function secretsOf(replay: RequestReplay | undefined): string[] {
   const values = replay ? [replay.request, ...(replay.others ?? [])].flatMap(secretsIn) : [];
   return [...new Set(values)].filter((value) => value.length >= shortestSecret).sort((a, b) => b.length - a.length);
 }

@@ -1,4 +1,4 @@
-import type { Replay } from './http-request';
+import type { RequestReplay } from './http-request';
 
 /** A program with its arguments, or a line for a shell (the platform's own when `shell` is absent). */
 export type Command =
@@ -19,7 +19,7 @@ export interface Recipe {
   /** Someone typed `stdin`, so each of its lines is masked like a password. */
   readonly isStdinTyped?: boolean;
   /** Set when the command starts a server, and the failure is in its answer to a request. */
-  readonly replay?: Replay;
+  readonly replay?: RequestReplay;
   /** A build step that runs before every run of the command. */
   readonly prepare?: { readonly command: Command; readonly cwd: string };
 }

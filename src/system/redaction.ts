@@ -6,7 +6,7 @@ import { isLiteral, KnownValues, reachOf, type Reach } from './secrets/known';
 import { learnSecrets } from './secrets/learn';
 import { Markers } from './secrets/marker';
 import type { TextRange } from './secrets/ranges';
-import type { Variables } from './secrets/sources';
+import type { EnvironmentVariables } from './secrets/sources';
 import { findWithheld, findWithheldInDiffs, isQuotedIn } from './secrets/withheld';
 
 export interface Redactor {
@@ -27,7 +27,7 @@ export interface RedactorOptions {
   /** The project whose config and secrets files to learn from. */
   readonly root?: string;
   /** Variables to learn from. The default is Tracefix's own environment. */
-  readonly env?: Variables;
+  readonly env?: EnvironmentVariables;
   /** Values known to be secret, such as the model's key. */
   readonly secrets?: readonly (string | undefined)[];
 }

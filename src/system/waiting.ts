@@ -1,7 +1,7 @@
 export const late = Symbol('late');
 
 /** The promise's result, or `late` once the time is up. Rejects with the signal's reason on cancel. */
-export async function within<Result>(
+export async function withTimeLimit<Result>(
   timeoutMs: number,
   promise: Promise<Result>,
   signal?: AbortSignal,

@@ -86,7 +86,7 @@ async function runPatched(candidate: Candidate, changes?: Partial<RunSpec>): Pro
   };
   const { hang } = reproduction;
   if (!hang) return judge(await runner.run(spec, signal), judgePasses);
-  const { judgeHangPasses, runWatched } = await import('./checks/hang-runs');
-  const { run, report } = await runWatched(runner, spec, null, signal);
+  const { judgeHangPasses, runUntilStuck } = await import('./checks/hang-runs');
+  const { run, report } = await runUntilStuck(runner, spec, null, signal);
   return judge(run, (comparison) => judgeHangPasses(hang, report, comparison));
 }

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { reportFailures } from '../../src/editor/chat/failure-report';
 import { noRerun } from '../../src/editor/inbox/capture';
-import type { Entry } from '../../src/editor/inbox/inbox';
+import type { InboxEntry } from '../../src/editor/inbox/inbox';
 import { logError, logEvent, redactLogWith, showLog, startLog } from '../../src/editor/log';
 import { makeFailure } from '../../src/failures';
 import { TracefixError } from '../../src/system/errors';
@@ -10,7 +10,7 @@ import { createRedactor } from '../../src/system/redaction';
 const secret = 'correct-horse-42';
 const redactor = () => createRedactor({ env: {}, secrets: [secret] });
 
-function entry(text: string): Entry {
+function entry(text: string): InboxEntry {
   const frames = [{ file: `${text}.py`, line: 3, library: false }];
   const failure = makeFailure({ language: 'python', type: 'KeyError', message: text, frames, text });
   const values = [{ scope: 'pay', name: 'card', value: text }];

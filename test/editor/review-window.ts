@@ -12,7 +12,7 @@ import { listInvestigations, standingOf } from '../../src/engine/api/history';
 import { parseFailures } from '../../src/failures';
 import { rebasePatch } from '../../src/patch';
 import type { ViewMessage } from '../../src/protocol/messages';
-import type { Task } from '../../src/protocol/views';
+import type { ReviewTask } from '../../src/protocol/views';
 import { describeOutcome } from '../../src/protocol/wording';
 import { createModel } from '../../src/providers';
 import { recipeEnvironment } from '../../src/system/environment';
@@ -77,7 +77,7 @@ export async function openWindow({ files, replies, isTrusted = true }: Setup) {
     dispose() {},
   };
 
-  function start(capture: Capture, task: Task = 'fix', saved?: Reopened) {
+  function start(capture: Capture, task: ReviewTask = 'fix', saved?: Reopened) {
     const review = new Review(
       { capture, root, place: undefined, task },
       {

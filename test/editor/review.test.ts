@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { noRerun, type Capture } from '../../src/editor/inbox/capture';
 import { emptyResult } from '../../src/engine/api';
 import { saveInvestigation } from '../../src/engine/api/history';
-import { verifyPatch } from '../../src/engine/api/investigate';
+import { verifyGivenPatch } from '../../src/engine/api/investigate';
 import { makeFailure } from '../../src/failures';
 import { readAllowed } from '../../src/system/allowed-store';
 import { startCounter, withoutSandbox } from '../run/real-things';
@@ -296,7 +296,7 @@ describe('Verify again, on a reopened fix', () => {
   });
 
   test('of a profile measures it again', async () => {
-    vi.mocked(verifyPatch).mockResolvedValueOnce(emptyResult('unverified', 'Not run.'));
+    vi.mocked(verifyGivenPatch).mockResolvedValueOnce(emptyResult('unverified', 'Not run.'));
     const window = await openWindow({ files: { 'app.py': typo } });
     const recipe = { command: { kind: 'shell', line: 'python app.py' } as const, cwd: window.root, env: {} };
     const failure = makeFailure({ language: 'python', type: 'SlowCode', message: 'It is slow.' });
@@ -306,7 +306,7 @@ describe('Verify again, on a reopened fix', () => {
     const { send, consent } = await window.reopen();
     await send('verifyAgain');
     await consent('run');
-    expect(vi.mocked(verifyPatch).mock.lastCall).toMatchObject({ 0: { recipe, profile: { kind: 'cpu' } } });
+    expect(vi.mocked(verifyGivenPatch).mock.lastCall).toMatchObject({ 0: { recipe, profile: { kind: 'cpu' } } });
   });
 });
 

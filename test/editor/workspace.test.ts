@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { readSurroundings } from '../../src/editor/recipes/surroundings';
-import { openRecording, registerReplay } from '../../src/editor/replay/replay';
+import { openRecording, registerRecordings } from '../../src/editor/replay/replay';
 import { folderLabel } from '../../src/editor/workspace';
 import { makeFolder } from '../support/folders';
 
@@ -41,7 +41,7 @@ test('rows name their folder where several are open, with its parent where two s
 });
 
 test('a second Step into the Crash takes the place of the first', async () => {
-  registerReplay();
+  registerRecordings();
   const recording = { type: 'KeyError', message: '', frames: [], sources: {} };
   await openRecording(recording, '/shop');
   await openRecording(recording, '/shop');

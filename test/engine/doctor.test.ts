@@ -3,7 +3,7 @@ import path from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
 import { connect } from '../../src/cli/connection';
 import { examine } from '../../src/engine/api/doctor';
-import { type Finding, renderFindings } from '../../src/engine/api';
+import { type DoctorFinding, renderFindings } from '../../src/engine/api';
 import { examineModels } from '../../src/engine/doctor/models';
 import type { ModelSettings } from '../../src/connection/model-settings';
 import { never } from '../providers/serve';
@@ -12,7 +12,7 @@ import { scriptedModel } from '../support/model';
 
 afterEach(() => vi.unstubAllEnvs());
 
-const byName = (findings: Finding[]) => Object.fromEntries(findings.map((finding) => [finding.name, finding]));
+const byName = (findings: DoctorFinding[]) => Object.fromEntries(findings.map((finding) => [finding.name, finding]));
 const models = async (settings: ModelSettings) => byName(await examineModels(() => connect(settings), never));
 const marksItsRun = 'import pathlib\npathlib.Path(__file__).with_name("ran").touch()\n';
 

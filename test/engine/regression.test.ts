@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { planTest } from '../../src/fixers/regression/framework';
-import { investigate, verifyPatch } from '../../src/engine/api/investigate';
+import { investigate, verifyGivenPatch } from '../../src/engine/api/investigate';
 import type { Ports } from '../../src/engine/api';
 import { parseFailures } from '../../src/failures';
 import { describeCommand } from '../../src/system/recipe';
@@ -44,7 +44,7 @@ test('a test that fails as the program did becomes the proof, and is offered in 
   const { result, request } = await fromPaste([cause, guard, reproducing]);
   expect(result.outcome).toBe('verified');
   expect(result.patch!.changes.map(({ path }) => path).sort()).toEqual(['stats.py', 'test_stats_regression.py']);
-  const again = await verifyPatch(
+  const again = await verifyGivenPatch(
     { ...request, patch: result.patch!, regressionTest: result.regressionTest },
     {},
     signal,
@@ -112,7 +112,7 @@ test("from words alone, the model's own test is offered and does not verify its 
   const unproved = { outcome: 'unverified', reason: expect.stringContaining('only you can say') };
   expect(result).toMatchObject({ ...unproved, regressionTest: { path: 'test_pricing_regression.py' } });
   const { patch, regressionTest } = result;
-  expect(await verifyPatch({ ...request, patch: patch!, regressionTest }, {}, signal)).toMatchObject(unproved);
+  expect(await verifyGivenPatch({ ...request, patch: patch!, regressionTest }, {}, signal)).toMatchObject(unproved);
 });
 
 test('a fix that the test refutes goes back to the model', async () => {

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import path from 'node:path';
-import { lookUp, recordingOf } from '../../src/debugger/replay';
+import { recordedValueOf, recordingOf } from '../../src/debugger/replay';
 import type { Recording } from '../../src/failures/recording';
 import { CopyRunner } from '../../src/run/copy-runner';
 import { runRecorded } from '../../src/run/values/run-recorded';
@@ -29,7 +29,7 @@ export async function record(files: Files, line: string, { compare = false } = {
 /** The value of an expression, in the innermost frame or one that is `up` frames further out. */
 export function valueOf(recording: Pick<Recording, 'frames'> | undefined, expression: string, up = 0) {
   const frame = recording?.frames.at(-1 - up);
-  return frame && lookUp(frame, expression);
+  return frame && recordedValueOf(frame, expression);
 }
 
 export function placesOf(recording: Pick<Recording, 'frames'> | undefined) {

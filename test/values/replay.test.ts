@@ -1,6 +1,6 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { expect, it } from 'vitest';
-import { ReplayAdapter } from '../../src/debugger/replay/adapter';
+import { RecordingAdapter } from '../../src/debugger/replay/adapter';
 import { withPreview } from '../../src/debugger/replay/previews';
 import type { OpenRecording } from '../../src/debugger/replay/views';
 import type { Recording } from '../../src/failures/recording';
@@ -36,7 +36,7 @@ const recording: Recording = {
 };
 
 async function open(replay: OpenRecording | null = { recording, root: '/project', unchanged: new Set(['main.py']) }) {
-  const adapter = new ReplayAdapter(() => replay ?? undefined);
+  const adapter = new RecordingAdapter(() => replay ?? undefined);
   const events: DebugProtocol.Event[] = [];
   const waiting = new Map<number, (response: DebugProtocol.Response) => void>();
   adapter.onDidSendMessage((sent) => {

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { startsDeclaration } from '../../src/protocol/declarations';
-import type { DiffLine, Hunk } from '../../src/protocol/views';
+import type { DiffLine, HunkView } from '../../src/protocol/views';
 import { highlight, type Span } from './highlight';
 
 export interface Row extends DiffLine {
@@ -16,7 +16,7 @@ const leastLikeness = 0.4;
 const passageLines = 50;
 
 /** Pairs each removed line with the added line that is most like it. Colours are worked out a passage at a time. */
-export function rowsOf({ lead, lines }: Hunk, language: string): Row[] {
+export function rowsOf({ lead, lines }: HunkView, language: string): Row[] {
   const counterparts = pairLines(lines);
   const passages: DiffLine[][] = [];
   for (const line of lines) {

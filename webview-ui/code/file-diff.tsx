@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { FileView, Hunk } from '../../src/protocol/views';
+import type { FileView, HunkView } from '../../src/protocol/views';
 import { useRemembered } from '../memory';
 import { Button, IconButton, counted } from '../widgets/controls';
 import { PlaceLink, useOpener } from '../widgets/links';
@@ -63,7 +63,7 @@ export function FileDiff({ file, side = 'before', compact, onOpenDiff }: FileDif
   );
 }
 
-function firstLines(hunks: readonly Hunk[]): Hunk[] {
+function firstLines(hunks: readonly HunkView[]): HunkView[] {
   let room = previewLines;
   return hunks.flatMap((hunk) => {
     const lines = hunk.lines.slice(0, room);
@@ -77,7 +77,7 @@ interface Where {
   readonly side: 'before' | 'after';
 }
 
-function HunkRows({ hunk, path, side, isFirst }: Where & { hunk: Hunk; isFirst: boolean }): JSX.Element {
+function HunkRows({ hunk, path, side, isFirst }: Where & { hunk: HunkView; isFirst: boolean }): JSX.Element {
   const rows = useMemo(() => rowsOf(hunk, path.split('.').at(-1) ?? ''), [hunk, path]);
   const line = rows.find(({ kind }) => kind !== 'context')?.[side];
   const blocks = Array.from({ length: Math.ceil(rows.length / linesPerBlock) }, (_, index) =>

@@ -1,5 +1,5 @@
 import { examine } from '../../engine/api/doctor';
-import { type Finding, renderFindings, ok, problemFrom } from '../../engine/api';
+import { type DoctorFinding, renderFindings, ok, problemFrom } from '../../engine/api';
 import type { ModelSettings } from '../../connection/model-settings';
 import { configPath, readConfig, withConfig } from '../config';
 import { connect } from '../connection';
@@ -36,7 +36,7 @@ export async function doctor(options: DoctorOptions, flags: ModelSettings, signa
   return isWell ? exitStatus.done : exitStatus.failureRemains;
 }
 
-async function readSettings(flags: ModelSettings): Promise<{ finding: Finding; settings?: ModelSettings }> {
+async function readSettings(flags: ModelSettings): Promise<{ finding: DoctorFinding; settings?: ModelSettings }> {
   try {
     const config = await readConfig();
     const detail = config ? `Read from ${configPath()}.` : `Defaults and flags only: there is no ${configPath()}.`;

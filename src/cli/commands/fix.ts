@@ -5,7 +5,7 @@ import { decode } from '../../system/decode';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { readInput } from '../input';
-import { startJob, type Job, type JobOptions } from '../job';
+import { startJob, type CommandJob, type JobOptions } from '../job';
 import { tell } from '../progress';
 import { finishRepair, repair } from '../repair';
 
@@ -24,7 +24,7 @@ export async function fix(argv: readonly string[], options: FixOptions, signal: 
 }
 
 /** The failure is whatever the request does on the copy. */
-function fixReply(job: Job): Promise<number> {
+function fixReply(job: CommandJob): Promise<number> {
   // The failure is not known while the first server starts, so a sample stands in for it.
   const frames = [{ file: 'sample.js', line: 1 }];
   const failure = makeFailure({

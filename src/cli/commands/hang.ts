@@ -6,11 +6,11 @@ import { repair } from '../repair';
 import { colorsFor, printJson } from '../terminal';
 import { watchInPlace } from '../watch-job';
 
-export interface HangOptions extends JobOptions {
+export interface HangCommandOptions extends JobOptions {
   readonly fix?: boolean;
 }
 
-export async function hang(argv: readonly string[], options: HangOptions, signal: AbortSignal): Promise<number> {
+export async function hang(argv: readonly string[], options: HangCommandOptions, signal: AbortSignal): Promise<number> {
   const { found: report, job } = await watchInPlace(argv, options, signal, findHang);
   const { hung, kind, summary, location, threads, handles, failure } = report;
   if (!options.json) process.stdout.write(renderHang(report, job.setup.project.root, colorsFor(process.stdout)));

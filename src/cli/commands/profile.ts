@@ -7,13 +7,13 @@ import { finishRepair, repair } from '../repair';
 import { colorsFor, printJson } from '../terminal';
 import { watchInPlace } from '../watch-job';
 
-export interface ProfileOptions extends JobOptions {
+export interface ProfileCommandOptions extends JobOptions {
   readonly memory?: boolean;
   readonly output?: string;
   readonly fix?: boolean;
 }
 
-export async function profile(argv: readonly string[], options: ProfileOptions, signal: AbortSignal): Promise<number> {
+export async function profile(argv: readonly string[], options: ProfileCommandOptions, signal: AbortSignal): Promise<number> {
   const kind = options.memory ? 'memory' : 'cpu';
   const { found, job } = await watchInPlace(argv, options, signal, (given, watch) =>
     profileProgram(given, { ...watch, kind, saveTo: options.output }, signal),

@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import type { Result } from '../../engine/api';
-import { verifyPatch } from '../../engine/api/investigate';
+import { verifyGivenPatch } from '../../engine/api/investigate';
 import { verifyChanges } from '../../engine/api/verify-changes';
 import { patchFromDiff } from '../../patch';
 import { TracefixError } from '../../system/errors';
@@ -8,15 +8,15 @@ import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
 import { readInput } from '../input';
 import { handOver } from '../handover';
-import { startJob, type Job } from '../job';
+import { startJob, type CommandJob } from '../job';
 import { exitStatus, type Options } from '../options';
 
-export interface VerifyOptions extends Options {
+export interface VerifyCommandOptions extends Options {
   readonly patch?: string;
   readonly against?: string;
 }
 
-export async function verify(argv: readonly string[], options: VerifyOptions, signal: AbortSignal): Promise<number> {
+export async function verify(argv: readonly string[], options: VerifyCommandOptions, signal: AbortSignal): Promise<number> {
   const { patch: file, against, apply } = options;
   if (file !== undefined && against !== undefined) {
     const message = 'A patch is checked against the files as they are now.';
@@ -31,10 +31,10 @@ export async function verify(argv: readonly string[], options: VerifyOptions, si
   return status ?? (result.outcome === 'verified' ? exitStatus.done : exitStatus.failureRemains);
 }
 
-async function verifyDiff({ cwd, setup, ports, signal }: Job, diff: Buffer): Promise<Result> {
+async function verifyDiff({ cwd, setup, ports, signal }: CommandJob, diff: Buffer): Promise<Result> {
   const { project } = setup;
   const patch = await patchFromDiff(project, diff, { folder: pathWithin(project.root, cwd) }).catch(withOtherWay);
-  return verifyPatch({ ...setup, patch }, ports, signal);
+  return verifyGivenPatch({ ...setup, patch }, ports, signal);
 }
 
 /** The output of `git diff` describes changes that are already there, so it cannot be applied. */

@@ -4,13 +4,13 @@ import type { RequestRecorder } from '../../engine/api/recorder';
 import { withBlockingOutput } from '../../system/probe-loading';
 import { connectPipes, Output, runWired, type RunOptions, type RunResult, type Wiring } from '../../system/process';
 import type { Command } from '../../system/recipe';
-import type { Job } from '../job';
+import type { CommandJob } from '../job';
 import { printProgress } from '../progress';
 import { recordPipedInput, type PipedInput } from './piped-input';
 import { hiddenLineStandIn, TypedInput } from './typed-input';
 
 type Stream = 'stdout' | 'stderr';
-type Ending = Omit<RunResult, 'output'>;
+type UserRunEnding = Omit<RunResult, 'output'>;
 
 export interface UserRunOptions extends Omit<RunOptions, 'stdin' | 'input'> {
   /** The program's output goes to the user byte for byte. Without this, showing it is left to `onOutput`. */
@@ -31,7 +31,7 @@ export class UserRun {
   private readonly typed = new TypedInput();
   private piped: PipedInput | undefined;
 
-  constructor(private readonly job: Job) {}
+  constructor(private readonly job: CommandJob) {}
 
   /** Whether Ctrl+C was passed to the program. Many servers then end with status 0. */
   get wasInterrupted(): boolean {
@@ -58,7 +58,7 @@ export class UserRun {
   }
 
   /** The job for what follows: later runs get the program's input, and whatever was typed is a secret. */
-  nextJob(): Job {
+  nextJob(): CommandJob {
     const { setup, ports } = this.job;
     if (this.typed.hasHiddenLine()) {
       const message = `Hidden input, such as a password, is not kept. Any later run is given "${hiddenLineStandIn}" in its place.`;
@@ -81,7 +81,7 @@ export class UserRun {
     options: RunOptions,
     onBytes: Output['add'],
     signal: AbortSignal,
-  ): Promise<Ending> {
+  ): Promise<UserRunEnding> {
     const terminals = (['stdout', 'stderr'] as const).filter((stream) => this.isTerminal(stream));
     const [shown] = terminals;
     if (!shown) return this.runBeside(command, options, onBytes, undefined, signal);
@@ -105,7 +105,7 @@ export class UserRun {
     onBytes: Output['add'],
     terminal: number | undefined,
     signal: AbortSignal,
-  ): Promise<Ending> {
+  ): Promise<UserRunEnding> {
     const piped = (this.piped = isatty(0) ? undefined : recordPipedInput());
     const outputs = (['stdout', 'stderr'] as const).map((stream) =>
       terminal !== undefined && this.isTerminal(stream) ? terminal : 'pipe',

@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 export const hiddenLineStandIn = 'hidden-input';
 const longestEcho = 16_384;
 
-interface Line {
+interface TypedLine {
   keys: string;
   /** The output since the line's first key. */
   echo: string;
@@ -26,7 +26,7 @@ function edited(keys: string): string {
   return kept.join('');
 }
 
-function wasShown({ keys, echo, linesAhead }: Line): boolean {
+function wasShown({ keys, echo, linesAhead }: TypedLine): boolean {
   return edited(echo.split('\n')[linesAhead] ?? '').includes(edited(keys));
 }
 
@@ -34,8 +34,8 @@ function wasShown({ keys, echo, linesAhead }: Line): boolean {
 export class TypedInput {
   hasCtrlC = false;
   private readonly decoder = new StringDecoder();
-  private readonly lines: Line[] = [];
-  private awaitingEcho: Line[] = [];
+  private readonly lines: TypedLine[] = [];
+  private awaitingEcho: TypedLine[] = [];
 
   addKeys(bytes: Buffer): void {
     for (const [, keys = '', enter] of this.decoder.write(bytes).matchAll(/(?=[^])([^\r\n]*)(\r\n?|\n)?/g)) {
@@ -68,7 +68,7 @@ export class TypedInput {
     return entered.map((line) => `${wasShown(line) ? edited(line.keys) : hiddenLineStandIn}\n`).join('') || undefined;
   }
 
-  private startLine(): Line {
+  private startLine(): TypedLine {
     const line = { keys: '', echo: '', linesAhead: this.awaitingEcho.length, isEntered: false };
     this.lines.push(line);
     this.awaitingEcho.push(line);

@@ -42,7 +42,7 @@ async function findSymbol(codebase: Codebase, symbol: string, near = ''): Promis
   return named(found, symbol);
 }
 
-function within(file: SourceFile, part: string): RequestedCode[] {
+function requestedPart(file: SourceFile, part: string): RequestedCode[] {
   const [, first, last] = /^(?:lines? |L)?(\d+)(?:\s*[-–:]\s*L?(\d+))?$/.exec(part) ?? [];
   if (first === undefined) {
     const found = part === '' ? [] : named(definitionsIn(file), part);
@@ -66,7 +66,7 @@ export async function findRequestedCode(codebase: Codebase, request: string, nea
   ] as const) {
     const path = await findProjectFile(codebase.project, name);
     const file = path === undefined ? undefined : await codebase.open(path);
-    if (file) return within(file, rest);
+    if (file) return requestedPart(file, rest);
   }
   // A file's ending is no symbol.
   const symbol = part || (/[\\/]|\.(?:py|[cm]?[jt]sx?)$/.test(request) ? '' : request);

@@ -8,7 +8,7 @@ import { limits } from '../../system/limits';
 import type { Project } from '../../system/project';
 import { shareThread } from '../../system/share-thread';
 
-type Source = { readonly path: string; readonly text: string };
+type SearchedFile = { readonly path: string; readonly text: string };
 
 const mostBytesSearched = 256 * 1024 * 1024;
 const mostBytesKept = 32 * 1024 * 1024;
@@ -35,7 +35,7 @@ export class TextSearch {
   ) {}
 
   /** The source files that hold `text`, those nearest to `near` first. */
-  async *find(text: string, near: string, accepts = isSourceFile): AsyncGenerator<Source> {
+  async *find(text: string, near: string, accepts = isSourceFile): AsyncGenerator<SearchedFile> {
     const files = (await listFiles(this.project)).files
       .filter(accepts)
       .map((path) => ({ path, nearness: sharedFolders(near, path) }));
@@ -50,7 +50,7 @@ export class TextSearch {
   }
 
   /** The source files nearest to `near`, up to a fixed amount of reading. */
-  async *nearest(near: string): AsyncGenerator<Source> {
+  async *nearest(near: string): AsyncGenerator<SearchedFile> {
     let [files, characters] = [0, 0];
     for await (const source of this.find('', near)) {
       yield source;

@@ -7,7 +7,7 @@ import type { Spot } from '../selection/place-frames';
 import { identifiersIn } from '../code/words';
 import { findSignature, type Wanted } from './signature';
 
-interface Candidate {
+interface ModuleToLookUp {
   readonly module: string;
   readonly wanted?: Wanted;
 }
@@ -21,7 +21,7 @@ const rejectedCall = /^(?:(\w+)\.)?(\w+)\(\) (?:got|missing|takes)/;
 const lastName = (frame: Frame): string => /([\w$]+)\]?$/.exec(frame.function ?? '')?.[1] ?? '';
 
 /** The library frame that the user's innermost frame called, looking past decorators' wrappers. */
-function fromFrames({ frames }: Failure, names: readonly string[]): Candidate[] {
+function fromFrames({ frames }: Failure, names: readonly string[]): ModuleToLookUp[] {
   const inner = frames.slice(frames.findLastIndex((frame) => !frame.library) + 1);
   const installed = inner.flatMap((frame) => {
     const [, module, file = ''] = inPackage.exec(frame.file.slice(-500).replaceAll('\\', '/')) ?? [];
@@ -32,7 +32,7 @@ function fromFrames({ frames }: Failure, names: readonly string[]): Candidate[] 
 }
 
 /** The packages that the failing line uses by name. Where it uses none, a rejected method may be any import's. */
-function fromImports({ message }: Failure, file: SourceFile, code: string, packages: PackageLookup): Candidate[] {
+function fromImports({ message }: Failure, file: SourceFile, code: string, packages: PackageLookup): ModuleToLookUp[] {
   const [, owner, rejected] = rejectedCall.exec(message) ?? [];
   const names = identifiersIn(code);
   const imports = file.imports.filter(({ module }) => !/^[./#]|^node:/.test(module));

@@ -5,7 +5,7 @@ import { listFiles } from '../../files/listing';
 import { firstProjectFile, foldersAbove, readProjectLines, statOrNothing } from '../../files/read';
 import { linesOf, wordPattern } from '../../system/text';
 import { buildFolderName, whyNotPatchable } from '../patchable';
-import { placeFrame, plainFunctionName, type Place } from './place';
+import { placeFrame, plainFunctionName, type FramePlace } from './place';
 import { parsePrintedPath, suffixesOf } from './printed-path';
 import { findQuotedLine } from './quoted-line';
 import { mapPosition, type MappedPosition } from './source-map';
@@ -16,7 +16,7 @@ const sameBuildMs = 2_000;
 const longestMapChain = 3;
 
 /** Moves a place in build output to the source that it came from. Any other place is returned as it is. */
-export async function toOriginalSource(start: Place, frame: Frame): Promise<Place> {
+export async function toOriginalSource(start: FramePlace, frame: Frame): Promise<FramePlace> {
   let place = start;
   for (let step = 0; step < longestMapChain; step++) {
     const position = await mapPosition(place);
@@ -31,7 +31,7 @@ export async function toOriginalSource(start: Place, frame: Frame): Promise<Plac
   return guess ?? { ...place, notes: [...place.notes, reason] };
 }
 
-async function placeInSource(generated: Place, position: MappedPosition): Promise<Place | undefined> {
+async function placeInSource(generated: FramePlace, position: MappedPosition): Promise<FramePlace | undefined> {
   const { project } = generated;
   const printed = parsePrintedPath({ file: position.source }, 'javascript');
   if (!printed) return undefined;
@@ -58,7 +58,7 @@ export async function guessSource(
   projects: readonly Project[],
   builtParts: readonly string[],
   frame: Frame,
-): Promise<Place | undefined> {
+): Promise<FramePlace | undefined> {
   const stem = (file: string): string[] =>
     file
       .replace(/\.[cm]?[jt]sx?$/, '.js')

@@ -3,7 +3,7 @@ import type { Project } from '../../system/project';
 import { findQuotedLine } from './quoted-line';
 
 /** A frame's position in today's text of a project file. */
-export interface Place {
+export interface FramePlace {
   readonly project: Project;
   readonly path: string;
   readonly line: number;
@@ -17,7 +17,7 @@ export function placeFrame(
   path: string,
   lines: readonly string[] | undefined,
   frame: Pick<Frame, 'line' | 'column' | 'source'>,
-): Place {
+): FramePlace {
   const place = { project, path, line: Math.max(1, frame.line), column: frame.column, notes: [] };
   if (!lines) return place;
   const fit = findQuotedLine(lines, frame.line, frame.source);

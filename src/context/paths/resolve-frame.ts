@@ -5,7 +5,7 @@ import { pathWithin, type Project } from '../../system/project';
 import { findProjectFile, isInstalledPath, readProjectLines, statOrNothing } from '../../files/read';
 import { buildFolderName } from '../patchable';
 import { guessSource, toOriginalSource } from './original-source';
-import { placeFrame, type Place } from './place';
+import { placeFrame, type FramePlace } from './place';
 import { parsePrintedPath, type PrintedPath } from './printed-path';
 import { findQuotedLine } from './quoted-line';
 import { mayBeBuiltScript } from './source-map';
@@ -19,7 +19,7 @@ export interface Workspace {
 
 /** No places: nothing fits. Several: they fit equally. */
 export interface Resolution {
-  readonly places: readonly Place[];
+  readonly places: readonly FramePlace[];
   /** The file exists on this machine, outside every project. */
   readonly outside?: string;
 }
@@ -44,7 +44,7 @@ export async function resolveFrame(frame: Frame, failure: Failure, workspace: Wo
       mayBeBuiltScript(printed.parts.at(-1) ?? '') && (await guessSource(workspace.projects, printed.parts, frame));
     return { places: guess ? [guess] : [] };
   }
-  const places: Place[] = [];
+  const places: FramePlace[] = [];
   for (const place of found) {
     const original = await toOriginalSource(place, frame);
     if (isInstalledPath(original.path)) continue;
@@ -67,7 +67,7 @@ async function resolveExactly(
   const { relative } = printed;
   const fromCwd = cwd === undefined ? undefined : await resolveAbsolute(path.resolve(cwd, relative), frame, projects);
   if (fromCwd && !(printed.served && fromCwd.outside)) return fromCwd;
-  const places: Place[] = [];
+  const places: FramePlace[] = [];
   for (const project of projects) {
     const file = await findProjectFile(project, relative);
     if (!file) continue;

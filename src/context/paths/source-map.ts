@@ -4,7 +4,7 @@ import { FlattenMap, sourceContentFor, type SectionedSourceMapInput } from '@jri
 import type { Project } from '../../system/project';
 import { findProjectFile, statOrNothing } from '../../files/read';
 import { decodeDataUrl, nearestOriginal } from './map-lookup';
-import type { Place } from './place';
+import type { FramePlace } from './place';
 
 /** What a source map says of one generated position. */
 export interface MappedPosition {
@@ -54,7 +54,7 @@ export async function hasSourceMap(project: Project, file: string): Promise<bool
 }
 
 /** Undefined when there is no usable map inside the project. Maps are never fetched. */
-export async function mapPosition({ project, path: file, line, column }: Place): Promise<MappedPosition | undefined> {
+export async function mapPosition({ project, path: file, line, column }: FramePlace): Promise<MappedPosition | undefined> {
   const generated = mayBeBuiltScript(file) ? await readGenerated(project, file) : undefined;
   if (!generated) return undefined;
   try {

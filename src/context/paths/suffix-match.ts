@@ -4,11 +4,11 @@ import type { Project } from '../../system/project';
 import { listFiles } from '../../files/listing';
 import { findProjectFile, readProjectLines } from '../../files/read';
 import { wordPattern } from '../../system/text';
-import { placeFrame, plainFunctionName, type Place } from './place';
+import { placeFrame, plainFunctionName, type FramePlace } from './place';
 import { parsePrintedPath, suffixesOf, type PrintedPath } from './printed-path';
 import { findQuotedLine } from './quoted-line';
 
-interface Candidate {
+interface SuffixMatch {
   readonly project: Project;
   readonly file: string;
   /** How many trailing parts of the printed path it shares. */
@@ -24,14 +24,14 @@ export async function matchBySuffix(
   printed: PrintedPath,
   frame: Frame,
   failure: Failure,
-): Promise<Place[]> {
+): Promise<FramePlace[]> {
   const candidates = (await Promise.all(projects.map((project) => findCandidates(project, printed))))
     .flat()
     .sort((a, b) => b.shared - a.shared)
     .slice(0, mostCandidates);
   // Nested roots hold the same file twice.
   const distinct = new Map(candidates.map((item) => [path.join(item.project.root, item.file), item]));
-  const scored: { place: Place; score: number }[] = [];
+  const scored: { place: FramePlace; score: number }[] = [];
   for (const candidate of distinct.values()) {
     const lines = await readProjectLines(candidate.project, candidate.file);
     const score = scoreCandidate(candidate, lines ?? [], printed, frame, failure);
@@ -51,7 +51,7 @@ export function countSharedParts(printed: readonly string[], parts: readonly str
   return shared;
 }
 
-async function findCandidates(project: Project, printed: PrintedPath): Promise<Candidate[]> {
+async function findCandidates(project: Project, printed: PrintedPath): Promise<SuffixMatch[]> {
   const { parts, ignoreCase } = printed;
   // The listing leaves out ignored files, such as build output, so each suffix is also tried directly.
   const direct = await Promise.all(suffixesOf(printed).map((suffix) => findProjectFile(project, suffix)));
@@ -70,7 +70,7 @@ const goTestOf = ({ language, test }: Failure): string | undefined =>
 
 /** Undefined for a mere namesake. */
 function scoreCandidate(
-  { file, shared }: Candidate,
+  { file, shared }: SuffixMatch,
   lines: readonly string[],
   printed: PrintedPath,
   frame: Frame,
@@ -101,7 +101,7 @@ function scoreJavaPackage(lines: readonly string[], { parts }: PrintedPath): num
 }
 
 /** How many of the failure's other frames land on real lines if paths map the way this candidate implies. */
-async function countFittingFrames(candidate: Candidate, printed: PrintedPath, failure: Failure): Promise<number> {
+async function countFittingFrames(candidate: SuffixMatch, printed: PrintedPath, failure: Failure): Promise<number> {
   const own = candidate.file.split('/');
   const shared = Math.min(candidate.shared, own.length);
   const printedPrefix = printed.parts.slice(0, -shared);

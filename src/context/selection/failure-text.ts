@@ -1,14 +1,14 @@
 import type { Cause, Failure, Frame } from '../../failures/failure';
 import type { Redactor } from '../../system/redaction';
 import { estimateTokens } from '../../system/tokens';
-import type { Place } from '../paths/place';
+import type { FramePlace } from '../paths/place';
 import { shortenMiddle } from './shorten';
 
 export interface FailureView {
   readonly failure: Failure;
   readonly command: string | undefined;
   /** Where the frames that are in the project now lie. */
-  readonly places: ReadonlyMap<Frame, Place>;
+  readonly places: ReadonlyMap<Frame, FramePlace>;
   /** Its `code` is already redacted. */
   readonly failingLine: { readonly path: string; readonly line: number; readonly code: string } | undefined;
   readonly redactor: Redactor;
@@ -18,7 +18,7 @@ const mostCauses = 8;
 const leastMessageTokens = 40;
 
 /** The exception, its failing line, its stack and its causes, in about `tokens`. The exception always stays. */
-export function describeFailure(view: FailureView, tokens: number): string {
+export function renderFailure(view: FailureView, tokens: number): string {
   const { failure, command, failingLine, redactor } = view;
   const cut = (text: string, share: number): string =>
     shortenMiddle(redactor.redact(text), Math.max(30, Math.floor(tokens * share)));

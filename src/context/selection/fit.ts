@@ -5,8 +5,8 @@ import type { Evidence, EvidenceSection } from '../evidence';
 import { longestOmissionTokens, renderEvidence } from '../render';
 import { joinSpans, ranks, sizesWithComment, type Excerpt } from './excerpt';
 
-type Shown = ReadonlyMap<SourceFile, readonly Span[]>;
-type Placed = Pick<Excerpt, 'file' | 'why' | 'leads'> & { readonly span: Span };
+type ShownSpans = ReadonlyMap<SourceFile, readonly Span[]>;
+type PlacedExcerpt = Pick<Excerpt, 'file' | 'why' | 'leads'> & { readonly span: Span };
 /** Each file's lines, redacted. */
 type Texts = ReadonlyMap<SourceFile, readonly string[]>;
 
@@ -20,9 +20,9 @@ export function fitExcerpts(base: Evidence, excerpts: readonly Excerpt[], texts:
 }
 
 function fill(base: Evidence, excerpts: readonly Excerpt[], texts: Texts, tokens: number): Evidence {
-  let shown: Shown = new Map();
-  const placed: Placed[] = [];
-  const build = (spans: Shown, more: readonly Placed[] = []): Evidence => ({
+  let shown: ShownSpans = new Map();
+  const placed: PlacedExcerpt[] = [];
+  const build = (spans: ShownSpans, more: readonly PlacedExcerpt[] = []): Evidence => ({
     ...base,
     sections: [...base.sections, ...toSections(spans, [...placed, ...more], texts)],
     files: [...spans.keys()].map(({ path }) => path),
@@ -51,7 +51,7 @@ function fill(base: Evidence, excerpts: readonly Excerpt[], texts: Texts, tokens
   return { ...build(shown), omitted: [...new Set([...base.omitted, ...omitted])] };
 }
 
-function isShown(shown: Shown, file: SourceFile, span: Span): boolean {
+function isShown(shown: ShownSpans, file: SourceFile, span: Span): boolean {
   return shown.get(file)?.some((own) => holds(own, span)) ?? false;
 }
 
@@ -69,7 +69,7 @@ export function titleOf({ path }: SourceFile, { start, end }: Span): string {
 }
 
 /** Suspects and their callers in their order, then the rest file by file. `placed` is best first. */
-function toSections(shown: Shown, placed: readonly Placed[], texts: Texts): EvidenceSection[] {
+function toSections(shown: ShownSpans, placed: readonly PlacedExcerpt[], texts: Texts): EvidenceSection[] {
   const sections = [...shown].flatMap(([file, spans]) =>
     spans.map((span) => {
       const own = placed.filter((item) => item.file === file && holds(span, item.span));

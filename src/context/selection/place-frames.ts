@@ -2,7 +2,7 @@ import type { Failure, Frame } from '../../failures/failure';
 import { distinctBy } from '../../system/lists';
 import type { Codebase } from '../code/codebase';
 import { sharedFolders } from '../../files/read';
-import type { Place } from '../paths/place';
+import type { FramePlace } from '../paths/place';
 import { resolveFrame, userFrames } from '../paths/resolve-frame';
 
 /** A line of a project file. */
@@ -12,7 +12,7 @@ export interface Spot {
 }
 
 export interface PlacedFrames {
-  readonly places: ReadonlyMap<Frame, Place>;
+  readonly places: ReadonlyMap<Frame, FramePlace>;
   /** Distinct, the failing line first and then outwards, causes last. */
   readonly spots: readonly Spot[];
   readonly notes: readonly string[];
@@ -27,8 +27,8 @@ export async function placeFrames(
   cwd: string | undefined,
   chosen: Spot | undefined,
 ): Promise<PlacedFrames> {
-  const places = new Map<Frame, Place>();
-  const byPosition = new Map<string, Place | undefined>();
+  const places = new Map<Frame, FramePlace>();
+  const byPosition = new Map<string, FramePlace | undefined>();
   const notes: string[] = [];
   // The root cause's own line comes before the outer callers, which a long stack has many of.
   const [own = [], ...causes] = [failure, ...failure.causes.toReversed()].map(userFrames);
@@ -54,8 +54,8 @@ export async function placeFrames(
 }
 
 /** Of twins in several services, the one in the service that the user chose. */
-function nearest(fits: readonly Place[], chosen: Spot | undefined): Place | undefined {
-  const nearness = ({ path }: Place): number => sharedFolders(chosen?.path ?? '', path);
+function nearest(fits: readonly FramePlace[], chosen: Spot | undefined): FramePlace | undefined {
+  const nearness = ({ path }: FramePlace): number => sharedFolders(chosen?.path ?? '', path);
   const [first, second] = fits.toSorted((a, b) => nearness(b) - nearness(a));
   return first && second && nearness(first) > nearness(second) ? first : undefined;
 }

@@ -3,15 +3,15 @@ import { estimateTokens } from '../../system/tokens';
 import type { SourceFile } from '../code/codebase';
 import { holdsLine, type Span } from '../../languages/nodes';
 import type { LineWeights } from './line-weights';
-import { spansOf, type Piece } from './pieces';
+import { spansOf, type ShownPiece } from './pieces';
 import type { Suspects } from './suspects';
-import { isFunction, type Unit } from './units';
+import { isFunctionUnit, type Unit } from './units';
 import { identifiersIn } from '../code/words';
 
 /** A function or a constant that is worth its tokens. */
 export interface SuspectCode {
   /** Its most suspect part. */
-  readonly best: Piece;
+  readonly best: ShownPiece;
   /** What to show of it, in the file's order. */
   readonly spans: readonly Span[];
   readonly isData: boolean;
@@ -37,12 +37,12 @@ export const costOf = (file: SourceFile, spans: readonly Span[]): number =>
 const linesIn = (spans: readonly Span[]): number[] =>
   spans.flatMap(({ start, end }) => Array.from({ length: end - start + 1 }, (_, index) => start + index));
 
-export function isChanged({ unit: { file }, spans }: Piece, changes: Suspects['changes']): boolean {
+export function isChanged({ unit: { file }, spans }: ShownPiece, changes: Suspects['changes']): boolean {
   return linesIn(spans).some((line) => (changes?.get(file.path)?.get(line) ?? 0) > 0.5);
 }
 
 /** The ways to show a function, longest first: with its documentation, its own code, then its suspect parts. */
-function formsOf({ file, definition, lines }: Unit, parts: readonly Piece[], place: number): (readonly Span[])[] {
+function formsOf({ file, definition, lines }: Unit, parts: readonly ShownPiece[], place: number): (readonly Span[])[] {
   const longest = place < whole.first ? whole.firstLines : whole.otherLines;
   const partsUpTo = (count: number): Span[] =>
     spansOf(file, linesIn(parts.slice(0, count).flatMap(({ spans }) => spans)));
@@ -54,7 +54,7 @@ function formsOf({ file, definition, lines }: Unit, parts: readonly Piece[], pla
   ];
 }
 
-function chooseFunctions(pieces: readonly Piece[], tokens: number): SuspectCode[] {
+function chooseFunctions(pieces: readonly ShownPiece[], tokens: number): SuspectCode[] {
   const chosen: SuspectCode[] = [];
   const least = (pieces[0]?.worth ?? 0) * leastWorth;
   let spent = 0;
@@ -78,7 +78,7 @@ function chooseFunctions(pieces: readonly Piece[], tokens: number): SuspectCode[
 
 /** The constants and attributes that the chosen code reads, and those that they are made of. Of a table, a few rows. */
 function chooseData(
-  pieces: readonly Piece[],
+  pieces: readonly ShownPiece[],
   functions: readonly SuspectCode[],
   changes: Suspects['changes'],
 ): SuspectCode[] {
@@ -112,16 +112,16 @@ function chooseData(
 
 /** `pieces` come most suspect first. `ran` is what the failing tests ran, where that is known. */
 export function chooseSuspects(
-  pieces: readonly Piece[],
+  pieces: readonly ShownPiece[],
   { ran, changes }: { readonly ran: LineWeights | undefined; readonly changes: Suspects['changes'] },
   tokens: number,
 ): SuspectCode[] {
   const own = pieces.filter(({ unit }) => !isTestPath(unit.file.path));
   // With no run to go by, a statement that shares the failure's words is as likely as a function.
-  const isLive = ({ unit, line }: Piece): boolean =>
+  const isLive = ({ unit, line }: ShownPiece): boolean =>
     ran
-      ? isFunction(unit) && ran.at(unit.file.path, line) > 0
-      : isFunction(unit) || unit.lines.length <= longestConstant;
+      ? isFunctionUnit(unit) && ran.at(unit.file.path, line) > 0
+      : isFunctionUnit(unit) || unit.lines.length <= longestConstant;
   const functions = chooseFunctions(own.filter(isLive), Math.min(tokens, most.tokens));
   const data = own.filter((piece) => !isLive(piece));
   return [...functions, ...chooseData(data, functions, changes)];

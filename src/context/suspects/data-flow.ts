@@ -5,18 +5,18 @@ import { languageOf } from '../../languages';
 import type { LineWeights } from './line-weights';
 import type { ExecutedLines } from './suspects';
 import type { TermFinder } from './terms';
-import { isCode, isFunction, textAt, type Unit } from './units';
+import { isCode, isFunctionUnit, textAt, type Unit } from './units';
 import { identifiersIn } from '../code/words';
 
 /** Lines that give a name its value: a constant or an attribute. */
-interface Binding {
+interface Assignments {
   readonly unit: Unit;
   readonly lines: readonly number[];
   /** Set on an object, and so read through a dot. */
   readonly isMember: boolean;
 }
 
-type Reader = { readonly file: SourceFile; readonly line: number; readonly weight: number };
+type ReadingLine = { readonly file: SourceFile; readonly line: number; readonly weight: number };
 
 const mostHops = 3;
 const mostNamesakes = 4;
@@ -42,7 +42,7 @@ function statementAt({ file, lines, definition }: Unit, index: number): readonly
 }
 
 /** The statements of a unit that set a name which other units can read. */
-function* assignmentsIn(unit: Unit, ran: LineWeights, loaded: readonly number[]): Generator<[string, Binding]> {
+function* assignmentsIn(unit: Unit, ran: LineWeights, loaded: readonly number[]): Generator<[string, Assignments]> {
   const { file, definition, lines } = unit;
   const isInClass = [definition, definition?.parent].some((holder) => holder?.kind === 'class');
   // A local variable is shown with its function. JavaScript keeps constants in functions that run once.
@@ -52,15 +52,15 @@ function* assignmentsIn(unit: Unit, ran: LineWeights, loaded: readonly number[])
     const [, owner, name] = assignment.exec(textAt(file, line)) ?? [];
     if (name === undefined) continue;
     const isShared = ran.at(file.path, line) > 0 ? owner : loaded.includes(line) && (owner || keepsConstants);
-    if (isFunction(unit) && !isShared) continue;
+    if (isFunctionUnit(unit) && !isShared) continue;
     const statement = statementAt(unit, index);
     yield [name, { unit, lines: statement, isMember: owner !== '' || isInClass }];
     index += statement.length - 1;
   }
 }
 
-function findBindings(units: readonly Unit[], ran: LineWeights, loading: ExecutedLines): Map<string, Binding[]> {
-  const bindings = new Map<string, Binding[]>();
+function findBindings(units: readonly Unit[], ran: LineWeights, loading: ExecutedLines): Map<string, Assignments[]> {
+  const bindings = new Map<string, Assignments[]>();
   for (const unit of units) {
     const loaded = unit.lines.filter((line) => loading.get(unit.file.path)?.has(line));
     for (const [name, binding] of assignmentsIn(unit, ran, loaded)) remember(bindings, name, () => []).push(binding);
@@ -69,8 +69,8 @@ function findBindings(units: readonly Unit[], ran: LineWeights, loading: Execute
 }
 
 /** Each name that the lines read, with the weight of the heaviest line that reads it. */
-function namesRead(readers: readonly Reader[]): (Reader & { name: string; isDotted: boolean })[] {
-  const reads = new Map<string, Reader & { name: string; isDotted: boolean }>();
+function namesRead(readers: readonly ReadingLine[]): (ReadingLine & { name: string; isDotted: boolean })[] {
+  const reads = new Map<string, ReadingLine & { name: string; isDotted: boolean }>();
   for (const reader of readers) {
     const text = textAt(reader.file, reader.line);
     for (const name of isCode(reader.file, reader.line) ? identifiersIn(text) : []) {
@@ -95,7 +95,7 @@ export function followData(
   words: { readonly finder: TermFinder; readonly fits: ReadonlyMap<Unit, number> },
 ): void {
   const bindings = findBindings(units, weights, loading);
-  const attributesOf = new Map<string, Binding[]>();
+  const attributesOf = new Map<string, Assignments[]>();
   for (const binding of [...bindings.values()].flat()) {
     const { kind, parent } = binding.unit.definition ?? {};
     const [name] = kind === 'variable' && parent ? parent.names : [];
@@ -104,17 +104,17 @@ export function followData(
   const running = new Set(
     units.filter(({ file, lines }) => weights.hasAny(file.path, lines)).map(({ definition }) => definition?.parent),
   );
-  const likelihood = ({ unit }: Binding, reader: SourceFile): number =>
+  const likelihood = ({ unit }: Assignments, reader: SourceFile): number =>
     Number(unit.file === reader) + Number(running.has(unit.definition?.parent)) + 3 * (words.fits.get(unit) ?? 0);
 
-  const given = new Map<Binding, number>();
+  const given = new Map<Assignments, number>();
   let readers = units.flatMap(({ file, lines }) =>
     lines.map((line) => ({ file, line, weight: weights.at(file.path, line) })).filter(({ weight }) => weight > 0),
   );
   for (let hop = 0; hop < mostHops; hop++) {
     const reads = namesRead(readers);
     readers = [];
-    const give = (binding: Binding, weight: number): void => {
+    const give = (binding: Assignments, weight: number): void => {
       if (weight <= (given.get(binding) ?? 0)) return;
       given.set(binding, weight);
       const { file } = binding.unit;
@@ -134,7 +134,7 @@ export function followData(
       });
       const likeliest = inReach.sort((a, b) => likelihood(b, file) - likelihood(a, file)).slice(0, mostNamesakes);
       for (const [place, binding] of likeliest.entries()) {
-        const isAttribute = binding.isMember && isFunction(binding.unit);
+        const isAttribute = binding.isMember && isFunctionUnit(binding.unit);
         give(binding, (weight * (isAttribute ? inheritedShare.attribute : inheritedShare.constant)) / (1 + place / 2));
       }
       for (const binding of attributesOf.get(name) ?? []) give(binding, weight * inheritedShare.throughClass);

@@ -4,7 +4,7 @@ import type { LineWeights } from './line-weights';
 import { headLine, isCode, textAt, type Unit } from './units';
 
 /** Lines that are shown together or not at all. */
-export interface Piece {
+export interface ShownPiece {
   readonly unit: Unit;
   readonly spans: readonly Span[];
   /** Its most suspect line. */
@@ -45,7 +45,7 @@ function runsOf(weights: readonly number[]): { first: number; last: number }[] {
 }
 
 /** A short unit whole. Of a long one, each suspect part, with the lines around it and the unit's first line. */
-export function piecesOf(unit: Unit, weights: LineWeights): Piece[] {
+export function piecesToShow(unit: Unit, weights: LineWeights): ShownPiece[] {
   const { file, definition, lines } = unit;
   const own = lines.map((line) => (isCode(file, line) ? weights.at(file.path, line) : 0));
   if (!own.some(Boolean)) return [];

@@ -12,7 +12,7 @@ import { isSourceFile } from '../code/search';
 import { LineWeights } from './line-weights';
 
 /** The lines of today's files that one commit, or the work since the last, has touched. */
-type Change = { readonly path: string; readonly line: number }[];
+type ChangedLines = { readonly path: string; readonly line: number }[];
 
 const mostCommits = 10;
 const mostFiles = 60;
@@ -26,7 +26,7 @@ const smallChangeLines = 30;
 /** Lines that are not committed, and those of the latest commits. It only reads, and is empty outside a repository. */
 export async function recentChanges(project: Project, signal: AbortSignal): Promise<LineWeights> {
   const weights = new LineWeights();
-  const add = (change: Change, weight: number): void => {
+  const add = (change: ChangedLines, weight: number): void => {
     const share = Math.min(1, Math.sqrt(smallChangeLines / change.length));
     for (const { path, line } of change) weights.raise(path, line, weight * share);
   };
@@ -42,7 +42,7 @@ export async function recentChanges(project: Project, signal: AbortSignal): Prom
   return weights;
 }
 
-async function uncommitted(project: Project): Promise<Change[]> {
+async function uncommitted(project: Project): Promise<ChangedLines[]> {
   const committed = await committedFiles(project.root);
   const paths = [...new Set([...project.overlay.keys(), ...(await changedPaths(project.root))])]
     .filter((path) => isSourceFile(path) && (committed.get(path)?.size ?? 0) <= limits.sourceFileBytes)
@@ -52,7 +52,7 @@ async function uncommitted(project: Project): Promise<Change[]> {
     project.root,
     paths.flatMap((path) => committed.get(path) ?? []),
   );
-  const [edits, additions]: [Change, Change] = [[], []];
+  const [edits, additions]: [ChangedLines, ChangedLines] = [[], []];
   for (const path of paths) {
     const text = await readProjectFile(project, path);
     const before = blobs.get(committed.get(path)?.blobId ?? '');
@@ -78,7 +78,7 @@ async function uncommitted(project: Project): Promise<Change[]> {
 }
 
 /** Newest first. A first commit adds everything, and so points at nothing. */
-async function latestCommits(project: Project, signal: AbortSignal): Promise<{ change: Change; days: number }[]> {
+async function latestCommits(project: Project, signal: AbortSignal): Promise<{ change: ChangedLines; days: number }[]> {
   const which = [`--max-count=${mostCommits}`, '--min-parents=1', '--no-merges', '--reverse', '--relative'];
   const form = ['--format=%x01%ct', '--patch', '--unified=1', '--src-prefix=a/', '--dst-prefix=b/', '--no-color'];
   const runsNothing = ['--no-ext-diff', '--no-textconv', '--no-show-signature'];
@@ -90,9 +90,9 @@ async function latestCommits(project: Project, signal: AbortSignal): Promise<{ c
     signal,
   );
   const files = new Map<string, string[]>();
-  const commits: { change: Change; days: number }[] = [];
+  const commits: { change: ChangedLines; days: number }[] = [];
   for (const commit of exitCode === 0 ? `\n${output}`.split('\n\x01').slice(1).reverse() : []) {
-    const change: Change = [];
+    const change: ChangedLines = [];
     for (const diff of commit.split('\ndiff --git ').slice(1)) {
       const path = /^\+\+\+ b\/([^\t\n]+)/m.exec(diff)?.[1] ?? '';
       if (isSourceFile(path) && !files.has(path) && files.size < mostFiles) {

@@ -6,11 +6,11 @@ import { Codebase, type Found } from '../code/codebase';
 import type { Span } from '../../languages/nodes';
 import { enclosingFunction, importExcerpts, ranks, type Excerpt } from '../selection/excerpt';
 import { placeFrames, type Spot } from '../selection/place-frames';
-import { callersOf } from './callers';
+import { findCallerPlaces } from './callers';
 import { chooseSuspects, costOf, isChanged, type SuspectCode } from './choose-suspects';
 import type { LineWeights } from './line-weights';
 import { failingLines, findFailingTest } from './ochiai';
-import { piecesOf } from './pieces';
+import { piecesToShow } from './pieces';
 import type { Suspects } from './suspects';
 import { headLine } from './units';
 import { weighLines } from './weigh-lines';
@@ -40,7 +40,7 @@ const lengthOf = ({ start, end }: Span): number => end - start + 1;
 /** The functions that ran which are most likely at fault, most likely first. */
 async function findSuspectCode(codebase: Codebase, view: View, suspects: Suspects): Promise<SuspectCode[]> {
   const { units, weights } = await weighLines(codebase, view.failure, view.spots, suspects);
-  const pieces = units.flatMap((unit) => piecesOf(unit, weights)).sort((a, b) => b.worth - a.worth);
+  const pieces = units.flatMap((unit) => piecesToShow(unit, weights)).sort((a, b) => b.worth - a.worth);
   const ran = suspects.spectrum && failingLines(suspects.spectrum.tests);
   return chooseSuspects(pieces, { ran, changes: suspects.changes }, view.tokens * 0.6);
 }
@@ -83,8 +83,8 @@ export async function addSuspects(
   const notes = describe(chosen, suspects);
   const ran = failingLines(spectrum?.tests ?? []);
   const functions = await likeliestFunctions(codebase, view.spots, spectrum ? chosen : []);
-  const calling = await Promise.all(functions.map((each) => callersOf(codebase, each, ran)));
-  const callers = within(rooms.callers, view.tokens, calling.flat());
+  const calling = await Promise.all(functions.map((each) => findCallerPlaces(codebase, each, ran)));
+  const callers = fitToRoom(rooms.callers, view.tokens, calling.flat());
   if (!spectrum) {
     // Words and history are weaker signs than a stack, or than the calls that lead from it.
     const firstWeak = view.spots.length > 0 ? ranks.usedIndirectly : ranks.usedByFailingLine;
@@ -95,7 +95,7 @@ export async function addSuspects(
   }
   const imports = functions.slice(0, 1).flatMap(({ file }) => importExcerpts(file, ranks.filler));
   const own = ownCode(traced, view, ran);
-  return { excerpts: [...own, ...found, ...callers, ...within(rooms.imports, view.tokens, imports)], notes };
+  return { excerpts: [...own, ...found, ...callers, ...fitToRoom(rooms.imports, view.tokens, imports)], notes };
 }
 
 /** The function that raised, unless it is a test, and the first suspects. */
@@ -113,7 +113,7 @@ async function likeliestFunctions(
 }
 
 /** The excerpts that fit a room, each at its largest size that does. */
-function within(room: { share: number; tokens: number }, budget: number, excerpts: readonly Excerpt[]): Excerpt[] {
+function fitToRoom(room: { share: number; tokens: number }, budget: number, excerpts: readonly Excerpt[]): Excerpt[] {
   let left = Math.min(room.tokens, budget * room.share);
   return excerpts.flatMap((excerpt) => {
     const { file, sizes } = excerpt;
@@ -145,7 +145,7 @@ function ownCode(traced: readonly Excerpt[], { spots: [spot], tokens }: View, ra
     const sizes = excerpt.sizes.filter((span) => lengthOf(span) <= longest);
     return { ...excerpt, sizes, leads: isFailing ? isInSource : excerpt.rank === ranks.loggedCode };
   });
-  return within(rooms[short.some(({ leads }) => leads) ? 'stack' : 'test'], tokens, short);
+  return fitToRoom(rooms[short.some(({ leads }) => leads) ? 'stack' : 'test'], tokens, short);
 }
 
 function toExcerpts(suspect: SuspectCode, index: number, suspects: Suspects): Excerpt[] {

@@ -33,7 +33,7 @@ function proseLines({ path, lines }: SourceFile): boolean[] {
   });
 }
 
-export const isFunction = ({ definition }: Unit): boolean => definition?.kind === 'function';
+export const isFunctionUnit = ({ definition }: Unit): boolean => definition?.kind === 'function';
 
 export function isConstructor(definition: Definition | undefined): boolean {
   return definition?.names.some((name) => /^(?:__init__|__new__|constructor)$/.test(name)) ?? false;

@@ -12,7 +12,7 @@ import { LineWeights } from './line-weights';
 import { discountCleared, findFailingTest, ochiaiWeights, raisingWeights } from './ochiai';
 import type { Spectrum, Suspects, TestRun } from './suspects';
 import { filesWithTerms, fitToTerms, readTerms, TermFinder } from './terms';
-import { isConstructor, isFunction, textAt, unitsOf, type Unit } from './units';
+import { isConstructor, isFunctionUnit, textAt, unitsOf, type Unit } from './units';
 import { identifiersIn, quotedNames } from '../code/words';
 
 const mostFiles = { executed: 60, named: 12, changed: 12, imported: 20 };
@@ -64,8 +64,8 @@ function weighExecuted(units: readonly Unit[], ran: LineWeights, factorOf: (unit
   for (const unit of units) {
     const { file, lines } = unit;
     // The first line of a function also runs when the function is only defined.
-    if (isFunction(unit) && lines.length > 1 && !ran.hasAny(file.path, lines.slice(1))) continue;
-    const factor = factorOf(unit) * (isFunction(unit) ? 1 : loadingShare);
+    if (isFunctionUnit(unit) && lines.length > 1 && !ran.hasAny(file.path, lines.slice(1))) continue;
+    const factor = factorOf(unit) * (isFunctionUnit(unit) ? 1 : loadingShare);
     for (const line of lines) weights.raise(file.path, line, ran.at(file.path, line) ** spectrumPower * factor);
   }
   return weights;
@@ -118,7 +118,7 @@ export async function weighLines(
   if (spectrum) followData(units, weights, spectrum.loading, { finder, fits });
 
   // A function that did not run cannot be at fault, but data that nothing names may still have been read.
-  const needsRun = (unit: Unit): boolean => failingTest !== undefined && isFunction(unit);
+  const needsRun = (unit: Unit): boolean => failingTest !== undefined && isFunctionUnit(unit);
   for (const unit of units.filter((each) => !isTestPath(each.file.path) && !needsRun(each)))
     raiseMatches(weights, unit, finder, peak * (failingTest ? unexecuted.words : 1) * (fits.get(unit) ?? 0) ** 3);
   for (const unit of changes ? units : [])

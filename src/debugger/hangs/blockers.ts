@@ -1,4 +1,4 @@
-import type { Stack } from './samples';
+import type { SampledStack } from './samples';
 
 /** What a stack that does not move is waiting for. A `signal` is an event, a queue, a future or a promise. */
 export type Blocker = 'lock' | 'signal' | 'join' | 'sleep' | 'child' | 'input' | 'connections' | 'event-loop' | 'call';
@@ -38,7 +38,7 @@ export const blockerWords: Readonly<Record<Blocker, string>> = {
 };
 
 /** `source` is the text of the innermost line of the user's own. */
-export function blockerOf({ frames, kind, joins }: Stack, source: string): Blocker {
+export function blockerOf({ frames, kind, joins }: SampledStack, source: string): Blocker {
   const below = frames.slice(frames.findLastIndex(({ own }) => own) + 1);
   const calls = below.map((frame) => `${frame.file.split(/[\\/]/).at(-1)}:${frame.function}`).join('\n');
   const inLibrary = libraryWaits.find(([pattern]) => pattern.test(calls))?.[1];

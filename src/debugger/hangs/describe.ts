@@ -3,10 +3,10 @@ import { makeFailure, type Frame } from '../../failures';
 import { pathWithin } from '../../system/project';
 import { blockerWords } from './blockers';
 import type { HangDiagnosis } from './diagnose';
-import { hangType, type HangReport, type SampledStack } from './hang-report';
+import { hangType, type HangReport, type ReportedStack } from './hang-report';
 import type { Activity, ReadSource } from './stack-activity';
 import type { ProcessActivity } from './process-activity';
-import { innermostOwn, type Handle, type SampledFrame, type Stack } from './samples';
+import { innermostOwn, type Handle, type SampledFrame, type SampledStack } from './samples';
 
 export interface Wording {
   readonly root: string;
@@ -23,7 +23,7 @@ export function describePlace(frame: { file: string; line: number } | undefined,
   return frame ? `${pathWithin(root, path.resolve(root, frame.file)) ?? frame.file}:${frame.line}` : 'a library';
 }
 
-const describeOwnPlace = (holder: Stack | Handle, root: string): string => describePlace(innermostOwn(holder), root);
+const describeOwnPlace = (holder: SampledStack | Handle, root: string): string => describePlace(innermostOwn(holder), root);
 
 function describeWait({ stack, blocker, kind, why }: Activity, language: string, root: string): string {
   const place = describeOwnPlace(stack, root);
@@ -70,7 +70,7 @@ async function toFrames(frames: readonly SampledFrame[], wording: Wording): Prom
   return result;
 }
 
-async function toStack({ stack, kind, blocker }: Activity, wording: Wording): Promise<SampledStack> {
+async function toStack({ stack, kind, blocker }: Activity, wording: Wording): Promise<ReportedStack> {
   const all = Object.entries(innermostOwn(stack)?.variables ?? {});
   // An object's text already shows the attributes that JavaScript's probe reads.
   const shown = all.filter(
@@ -90,7 +90,7 @@ async function toStack({ stack, kind, blocker }: Activity, wording: Wording): Pr
   };
 }
 
-function describeStack({ name, state, frames, variables = {} }: SampledStack, root: string): string[] {
+function describeStack({ name, state, frames, variables = {} }: ReportedStack, root: string): string[] {
   const frame = frames.findLast(({ library }) => !library);
   const values = Object.entries(variables).map(([key, value]) => `    ${key} = ${value}`);
   return frame
@@ -98,7 +98,7 @@ function describeStack({ name, state, frames, variables = {} }: SampledStack, ro
     : [];
 }
 
-export async function reportOf(
+export async function hangReportOf(
   diagnosis: HangDiagnosis,
   processes: readonly ProcessActivity[],
   wording: Wording,

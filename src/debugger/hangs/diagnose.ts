@@ -1,7 +1,7 @@
 import type { HangReport } from './hang-report';
 import type { Activity } from './stack-activity';
 import type { ProcessActivity } from './process-activity';
-import { hasOwnFrame, innermostOwn, placeOf, type Handle } from './samples';
+import { hasOwnFrame, innermostOwn, describeSampledFrame, type Handle } from './samples';
 
 export interface HangDiagnosis {
   readonly kind: Exclude<HangReport['kind'], 'finished'>;
@@ -55,7 +55,7 @@ export function diagnose(processes: readonly ProcessActivity[], prints: boolean)
   const isPython = processes.every(({ language, activities: each }) => language === 'python' || each.length === 0);
   const certain =
     isPython && waiting.length > 0 && activities.some((each) => each.certain) && activities.every(isCutOff);
-  const waitsMutually = certain && new Set(blocked.map(({ stack }) => placeOf(innermostOwn(stack)))).size > 1;
+  const waitsMutually = certain && new Set(blocked.map(({ stack }) => describeSampledFrame(innermostOwn(stack)))).size > 1;
   if (locked.length > 0 || waitsMutually) return { kind: 'deadlock', stuck: waiting, certain, serving: false };
 
   const listens =

@@ -3,7 +3,7 @@ import { childrenOf, field } from '../../languages/nodes';
 import type { SyntaxNode } from '../../languages/syntax';
 import type { SampledValue } from './samples';
 
-export type Variables = Readonly<Record<string, SampledValue>>;
+export type SampledVariables = Readonly<Record<string, SampledValue>>;
 
 /** A piece of code, kept after its syntax tree is freed. */
 export interface Expression {
@@ -13,7 +13,7 @@ export interface Expression {
   /** It calls something whose answer may change while its arguments do not. */
   readonly opaque: boolean;
   /** Its number, where it is arithmetic on variables that were sampled. */
-  evaluate(variables: Variables): number | undefined;
+  evaluate(variables: SampledVariables): number | undefined;
 }
 
 const isCall = (node: SyntaxNode): boolean => callTypes.includes(node.type);

@@ -1,6 +1,6 @@
 import type { Failure, Frame, Location } from '../../failures/failure';
 
-export interface SampledStack {
+export interface ReportedStack {
   /** A thread's or an asyncio task's name. */
   readonly name: string;
   readonly kind: 'thread' | 'task';
@@ -18,7 +18,7 @@ export interface HangReport {
   readonly summary: string;
   /** The innermost line of the user's own code where it is stuck. */
   readonly location: Location | null;
-  readonly threads: readonly SampledStack[];
+  readonly threads: readonly ReportedStack[];
   /** What keeps a Node process alive. */
   readonly handles: readonly string[];
   /** The hang as a failure to investigate. Null when it is not stuck. */

@@ -4,7 +4,7 @@ import type { HangReport } from './hang-report';
 import { watchForHang, type HangWatch } from './watch-for-hang';
 import { prepareToWatch, runWatched, type WatchOptions } from '../watched-run';
 
-export type { HangReport, SampledStack } from './hang-report';
+export type { HangReport, ReportedStack } from './hang-report';
 export { watchForHang } from './watch-for-hang';
 export type { WatchOptions } from '../watched-run';
 

@@ -1,4 +1,4 @@
-import type { ExitCondition, Variables } from './expressions';
+import type { ExitCondition, SampledVariables } from './expressions';
 import type { Loop } from './source-facts';
 
 /**
@@ -19,7 +19,7 @@ export const readsClock =
   /\b(time|time_ns|monotonic|perf_counter|process_time|now|utcnow|hrtime|uptime|getTime)\b[\w.]*\(|new Date\b/;
 const isWithin = (key: string, name: string): boolean => key === name || key.startsWith(`${name}.`);
 
-function textsOf(names: readonly string[], series: readonly Variables[]): string[] {
+function textsOf(names: readonly string[], series: readonly SampledVariables[]): string[] {
   // An attribute that was not sampled may still show in its owner's text.
   const shown = names.map((name) => (series.some((all) => name in all) ? name : (name.split('.')[0] ?? name)));
   const keys = Object.keys(series[0] ?? {}).filter((key) => shown.some((name) => isWithin(key, name)));
@@ -60,7 +60,7 @@ function sourcesOf(condition: ExitCondition, loop: Loop): { names: string[]; opa
 }
 
 /** How far the condition is from ending the loop in each sample, where that is a number. */
-function distancesOf({ gap }: ExitCondition, series: readonly Variables[]): number[] | undefined {
+function distancesOf({ gap }: ExitCondition, series: readonly SampledVariables[]): number[] | undefined {
   if (!gap) return undefined;
   const gaps = series.map((all) => (gap.left.evaluate(all) ?? NaN) - (gap.right.evaluate(all) ?? NaN));
   const known = gaps.filter(Number.isFinite);
@@ -68,7 +68,7 @@ function distancesOf({ gap }: ExitCondition, series: readonly Variables[]): numb
   return known.map((each) => (gap.needs === 'zero' ? Math.abs(each) : gap.needs === 'rise' ? -each : each));
 }
 
-function courseOfCondition(condition: ExitCondition, loop: Loop, series: readonly Variables[]): Course {
+function courseOfCondition(condition: ExitCondition, loop: Loop, series: readonly SampledVariables[]): Course {
   const sources = sourcesOf(condition, loop);
   if (sources.texts.some((text) => readsClock.test(text) || /random/i.test(text))) return { heading: 'ending' };
   const code = `\`${condition.text.replace(/\s+/g, ' ').slice(0, 80)}\``;
@@ -98,21 +98,21 @@ function courseOfCondition(condition: ExitCondition, loop: Loop, series: readonl
   return { heading: 'ending' };
 }
 
-function bothSidesGrow({ gap }: ExitCondition, series: readonly Variables[]): boolean {
+function bothSidesGrow({ gap }: ExitCondition, series: readonly SampledVariables[]): boolean {
   return [gap?.left, gap?.right].every(
     (side) => trendOf(series.flatMap((each) => side?.evaluate(each) ?? [])) === 'rise',
   );
 }
 
 /** Whether something that the samples do not show may change the condition's variables. */
-function mayChangeUnseen({ names }: ExitCondition, loop: Loop, series: readonly Variables[]): boolean {
+function mayChangeUnseen({ names }: ExitCondition, loop: Loop, series: readonly SampledVariables[]): boolean {
   const isReachable = (name: string): boolean =>
     loop.shared.includes(name) || name.includes('.') || !series.some((each) => each[name]?.number !== undefined);
   const isSampled = names.every((name) => series.some((each) => (name.split('.')[0] ?? '') in each));
   return (loop.callsOpaquely && names.some(isReachable)) || !isSampled;
 }
 
-function courseOfItems({ over, changes }: Loop, series: readonly Variables[]): Course {
+function courseOfItems({ over, changes }: Loop, series: readonly SampledVariables[]): Course {
   const name = over?.items.text ?? '';
   const sizes = series.flatMap((all) => all[name]?.size ?? []);
   if (trendOf(sizes) === 'rise' && changes.some((change) => change.name === name)) {
@@ -124,7 +124,7 @@ function courseOfItems({ over, changes }: Loop, series: readonly Variables[]): C
 }
 
 /** Judges a loop by its source and by its frame's variables in each sample. */
-export function courseOf(loop: Loop, series: readonly Variables[]): Course {
+export function courseOf(loop: Loop, series: readonly SampledVariables[]): Course {
   if (loop.over) return courseOfItems(loop, series);
   // A worker has no end of its own. It is as far from stuck as its items are new.
   const items = textsOf(loop.takes, series);

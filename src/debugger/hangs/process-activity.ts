@@ -1,5 +1,5 @@
 import { longWaitMs, activityOf, type Activity, type ReadSource } from './stack-activity';
-import { hasOwnFrame, type Handle, type Sample, type Stack } from './samples';
+import { hasOwnFrame, type Handle, type Sample, type SampledStack } from './samples';
 
 export interface ProcessActivity {
   readonly language: Sample['language'];
@@ -20,7 +20,7 @@ function shareOf(samples: readonly Sample[], clock: (sample: Sample) => number |
   return (Number(clock(last)) - Number(clock(first))) / (last.at - first.at);
 }
 
-function isBusy(stack: Stack, samples: readonly Sample[]): boolean {
+function isBusy(stack: SampledStack, samples: readonly Sample[]): boolean {
   // Sampling itself keeps the event loop active for some of the time.
   if (stack.kind === 'timer') return (shareOf(samples, ({ activeMs }) => activeMs ?? 0) ?? 0) > 0.8;
   if (stack.kind !== 'thread') return false;
@@ -37,12 +37,12 @@ export async function processActivityOf(window: readonly Sample[], readSource: R
   const latest = window.at(-1) as Sample;
   // A dump cannot be compared with the other samples.
   const samples = window.filter(({ isDump }) => isDump === latest.isDump);
-  const histories = new Map<string, Stack[]>();
+  const histories = new Map<string, SampledStack[]>();
   for (const stack of samples.flatMap(({ stacks }) => stacks))
     histories.set(stack.id, [...(histories.get(stack.id) ?? []), stack]);
   const activities: Activity[] = [];
   for (const history of histories.values()) {
-    const stack = history.at(-1) as Stack;
+    const stack = history.at(-1) as SampledStack;
     const isLasting = history.length >= 0.8 * samples.length || (stack.kind === 'timer' && history.length > 1);
     // Between two rounds of an async loop, only the runtime is on the stack.
     const own = history.filter(hasOwnFrame);
@@ -50,7 +50,7 @@ export async function processActivityOf(window: readonly Sample[], readSource: R
       own.length >= Math.max(2, history.length / 3) && history.slice(-5).some(hasOwnFrame) ? own : history;
     // What a thread computed before it got here, as in a test runner's start, does not make a wait busy.
     const arrival =
-      stack.kind === 'thread' ? samples.findIndex(({ stacks }) => stacks.includes(telling[0] as Stack)) : 0;
+      stack.kind === 'thread' ? samples.findIndex(({ stacks }) => stacks.includes(telling[0] as SampledStack)) : 0;
     if (isLasting) activities.push(await activityOf(telling, isBusy(stack, samples.slice(arrival)), readSource));
   }
   const handles = latest.handles ?? [];

@@ -52,7 +52,7 @@ const abandonedSchema = z.object({ abandoned: z.object({ file: z.string(), line:
 
 export type SampledValue = z.infer<typeof valueSchema>;
 export type SampledFrame = z.infer<typeof frameSchema>;
-export type Stack = z.infer<typeof stackSchema>;
+export type SampledStack = z.infer<typeof stackSchema>;
 export type Handle = z.infer<typeof handleSchema>;
 export interface Sample extends z.infer<typeof sampleSchema> {
   /** faulthandler wrote it while one thread kept Python's lock, so it has no variables and no CPU time. */
@@ -108,7 +108,7 @@ export class SampleLog {
 
   private fromDump(text: string, at: number): Sample | undefined {
     const threads = (text.split(/^Timeout .*$/m).at(-1) ?? '').split(/^(?:Current t|T)hread /m).slice(1);
-    const stacks = threads.flatMap((thread): Stack[] => {
+    const stacks = threads.flatMap((thread): SampledStack[] => {
       const frames = [...thread.matchAll(/^ {2}File "(.*)", line (\d+) in (.*?)\r?$/gm)].map(
         ([, escaped = '', line, name = '']) => {
           const file = escaped.replace(/\\(?:x([\da-f]{2})|u([\da-f]{4}))/g, (_all, short?: string, long?: string) =>
@@ -126,8 +126,8 @@ export class SampleLog {
   }
 }
 
-export const ownFrames = ({ frames }: Stack | Handle): SampledFrame[] => frames.filter(({ own }) => own);
-export const innermostOwn = (holder: Stack | Handle): SampledFrame | undefined => ownFrames(holder).at(-1);
-export const hasOwnFrame = (holder: Stack | Handle): boolean => ownFrames(holder).length > 0;
+export const ownFrames = ({ frames }: SampledStack | Handle): SampledFrame[] => frames.filter(({ own }) => own);
+export const innermostOwn = (holder: SampledStack | Handle): SampledFrame | undefined => ownFrames(holder).at(-1);
+export const hasOwnFrame = (holder: SampledStack | Handle): boolean => ownFrames(holder).length > 0;
 /** Empty without a frame. */
-export const placeOf = (frame: SampledFrame | undefined): string => (frame ? `${frame.file}:${frame.line}` : '');
+export const describeSampledFrame = (frame: SampledFrame | undefined): string => (frame ? `${frame.file}:${frame.line}` : '');

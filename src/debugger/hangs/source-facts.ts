@@ -12,7 +12,7 @@ import {
 } from './expressions';
 
 /** A statement of a loop that changes a variable. */
-interface Change {
+interface VariableChange {
   readonly name: string;
   /** The new value and the conditions under which it is set. */
   readonly dependsOn: readonly Expression[];
@@ -33,7 +33,7 @@ export interface Loop {
   readonly takes: readonly string[];
   /** It can also end in a way that has no condition to read, such as an exception. */
   readonly hasHiddenExit: boolean;
-  readonly changes: readonly Change[];
+  readonly changes: readonly VariableChange[];
   readonly callsOpaquely: boolean;
   /** Names that other functions of the file may assign. */
   readonly shared: readonly string[];
@@ -80,7 +80,7 @@ function changedBy(node: SyntaxNode): SyntaxNode | undefined {
   return calleeOf(node) ? field(field(node, 'function'), 'object') : undefined;
 }
 
-function readChanges(nodes: readonly SyntaxNode[], loop: SyntaxNode): Change[] {
+function readChanges(nodes: readonly SyntaxNode[], loop: SyntaxNode): VariableChange[] {
   const firstSkip = nodes.find(({ type }) => type === 'continue_statement')?.startIndex ?? Infinity;
   return nodes.flatMap((node) => {
     const target = node.id === loop.id ? undefined : changedBy(node);

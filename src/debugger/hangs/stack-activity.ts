@@ -1,7 +1,7 @@
 import { blockerOf, type Blocker } from './blockers';
 import { courseOf, readsClock, type Course } from './loop-course';
 import type { SourceFacts } from './source-facts';
-import { innermostOwn, ownFrames, placeOf, type SampledFrame, type Stack } from './samples';
+import { innermostOwn, ownFrames, describeSampledFrame, type SampledFrame, type SampledStack } from './samples';
 
 /**
  * What one thread or task did over several samples. `spinning`: it computes and gets nowhere. `polling`: it sleeps in a
@@ -10,7 +10,7 @@ import { innermostOwn, ownFrames, placeOf, type SampledFrame, type Stack } from 
 export interface Activity {
   readonly kind: 'advancing' | 'spinning' | 'polling' | 'ticking' | 'still';
   /** Cut off at the loop, for one that is in a loop. */
-  readonly stack: Stack;
+  readonly stack: SampledStack;
   readonly blocker?: Blocker;
   readonly certain?: boolean;
   /** Completes "The loop …", or for a call that never returns, "The line …". */
@@ -32,7 +32,7 @@ const differ = <Item>(items: readonly Item[], keyOf: (item: Item) => unknown): b
   new Set(items.map(keyOf)).size > 1;
 
 /** For each of the user's frames that is in every sample, outermost first: that frame in each sample. */
-function lastingFrames(history: readonly Stack[]): SampledFrame[][] {
+function lastingFrames(history: readonly SampledStack[]): SampledFrame[][] {
   const owns = history.map(ownFrames);
   const lasting: SampledFrame[][] = [];
   for (const [depth, first] of (owns[0] ?? []).entries()) {
@@ -43,7 +43,7 @@ function lastingFrames(history: readonly Stack[]): SampledFrame[][] {
     )
       break;
     lasting.push(series);
-    if (differ(series, placeOf)) break;
+    if (differ(series, describeSampledFrame)) break;
   }
   return lasting;
 }
@@ -78,13 +78,13 @@ async function decidingLoop(
   return undefined;
 }
 
-async function intervalActivity(history: readonly Stack[], stack: Stack, readSource: ReadSource): Promise<Activity> {
+async function intervalActivity(history: readonly SampledStack[], stack: SampledStack, readSource: ReadSource): Promise<Activity> {
   const { file = '', line = 0 } = stack.frames[0] ?? {};
   const { lines, functionEnds } = await readSource(file);
   const code = lines.slice(line - 1, functionEnds.get(line) ?? line).join('\n');
   const guards = [...code.matchAll(/\bif \(.*/g)].join('\n');
   const canEnd = /\b(clear(Interval|Timeout)|exit|unref|close|resolve|reject|done|stop\w*|finish\w*)\(/.test(code);
-  const watched = (each: Stack): string =>
+  const watched = (each: SampledStack): string =>
     JSON.stringify(Object.entries(each.frames[0]?.variables ?? {}).filter(([name]) => guards.includes(name)));
   const advances = canEnd && (differ(history, watched) || /\b(now|hrtime|Date)\b/.test(code));
   return { kind: advances ? 'advancing' : 'ticking', stack };
@@ -92,7 +92,7 @@ async function intervalActivity(history: readonly Stack[], stack: Stack, readSou
 
 /** What the samples show, before any loop is looked at. */
 interface Signs {
-  readonly stack: Stack;
+  readonly stack: SampledStack;
   /** The user's innermost frame, with its file and the text of its line. */
   readonly innermost: SampledFrame | undefined;
   readonly source: SourceFacts | undefined;
@@ -105,13 +105,13 @@ interface Signs {
   readonly isBusy: boolean;
 }
 
-async function signsOf(history: readonly Stack[], usesProcessor: boolean, readSource: ReadSource): Promise<Signs> {
-  const stack = history.at(-1) as Stack;
+async function signsOf(history: readonly SampledStack[], usesProcessor: boolean, readSource: ReadSource): Promise<Signs> {
+  const stack = history.at(-1) as SampledStack;
   const innermost = innermostOwn(stack);
   const source = innermost && (await readSource(innermost.file));
   const text = source?.lines[(innermost?.line ?? 0) - 1] ?? '';
   const moves = differ(history, ({ frames }) =>
-    frames.map((frame) => `${placeOf(frame)}:${frame.step ?? frame.column}`).join(),
+    frames.map((frame) => `${describeSampledFrame(frame)}:${frame.step ?? frame.column}`).join(),
   );
   const changes = differ(history, (each) => variablesOf(ownFrames(each)));
   // A Node thread counts as busy whenever it is on a stack, also in a call that only waits.
@@ -122,7 +122,7 @@ async function signsOf(history: readonly Stack[], usesProcessor: boolean, readSo
 }
 
 /** Undefined unless it waits in one place for something other than the clock. */
-function waitActivity(history: readonly Stack[], { stack, text, blocker, moves, isBusy }: Signs): Activity | undefined {
+function waitActivity(history: readonly SampledStack[], { stack, text, blocker, moves, isBusy }: Signs): Activity | undefined {
   if (isBusy) return undefined;
   if (blocker === 'event-loop') return { kind: 'still', stack, blocker };
   const sleeps = stack.kind === 'timer' || blocker === 'sleep' || (stack.kind === 'thread' && stack.timed === true);
@@ -159,11 +159,11 @@ function sleepActivity({ stack, innermost, source, blocker, isBusy }: Signs): Ac
 
 /** `history` holds the stack in each sample, the latest last. */
 export async function activityOf(
-  history: readonly Stack[],
+  history: readonly SampledStack[],
   usesProcessor: boolean,
   readSource: ReadSource,
 ): Promise<Activity> {
-  const stack = history.at(-1) as Stack;
+  const stack = history.at(-1) as SampledStack;
   if (stack.kind === 'interval') return intervalActivity(history, stack, readSource);
   const signs = await signsOf(history, usesProcessor, readSource);
   const wait = waitActivity(history, signs);

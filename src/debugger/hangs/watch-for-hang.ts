@@ -3,14 +3,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { textOrEmpty } from '../../files/read';
 import { createRedactor } from '../../system/redaction';
 import { remember } from '../../system/remember';
-import { describePlace, reportOf } from './describe';
+import { describePlace, hangReportOf } from './describe';
 import { diagnose, type HangDiagnosis } from './diagnose';
 import type { HangReport } from './hang-report';
 import { readSourceFacts, type SourceFacts } from './source-facts';
 import { longWaitMs, type ReadSource } from './stack-activity';
 import { OutputPulse } from './output-pulse';
 import { processActivityOf, type ProcessActivity } from './process-activity';
-import { innermostOwn, placeOf, SampleLog, type Stack } from './samples';
+import { innermostOwn, describeSampledFrame, SampleLog, type SampledStack } from './samples';
 import { superviseRun, withProbeFolder, type ProcessEnding, type RunHooks } from '../watched-run';
 
 export interface HangWatch {
@@ -102,12 +102,12 @@ class Watcher {
   }
 }
 
-const holderOf = ({ stuck, handle }: HangDiagnosis): Stack | HangDiagnosis['handle'] => stuck[0]?.stack ?? handle;
+const holderOf = ({ stuck, handle }: HangDiagnosis): SampledStack | HangDiagnosis['handle'] => stuck[0]?.stack ?? handle;
 
 /** Empty for a program that is getting on. */
 function stuckPlace(diagnosis: HangDiagnosis): string {
   const holder = holderOf(diagnosis);
-  return diagnosis.kind === 'progressing' ? '' : holder ? placeOf(innermostOwn(holder)) : 'idle';
+  return diagnosis.kind === 'progressing' ? '' : holder ? describeSampledFrame(innermostOwn(holder)) : 'idle';
 }
 
 const unseen = { location: null, threads: [], handles: [], failure: null } as const;
@@ -156,6 +156,6 @@ export function watchForHang<Run extends ProcessEnding>(
     const redactor = await createRedactor({ root, env: options.env });
     const redact = (text: string): string => redactor.redactValue(text);
     const wording = { root, toOriginal, readSource: watcher.readSource, redact };
-    return { run, report: await reportOf(look.diagnosis, look.processes, wording) };
+    return { run, report: await hangReportOf(look.diagnosis, look.processes, wording) };
   });
 }

@@ -6,7 +6,7 @@ import type { Backend, BackendHost, Stop } from '../backend';
 import type { Debuggee } from '../debuggee';
 import { programEnded } from '../errors';
 import type { Motion } from '../port';
-import { Queue, within } from '../../system/waiting';
+import { Queue, withTimeLimit } from '../../system/waiting';
 import { pointsOf } from './breakpoints';
 import { nodeCondition } from './conditions';
 import { InspectorConnection } from './connection';
@@ -55,7 +55,7 @@ export class NodeBackend implements Backend {
 
   async applyPlan(): Promise<void> {
     // A process that is blocked in native code answers only later.
-    await Promise.all([...this.processes].map((each) => within(answerMs, each.applyPlan())));
+    await Promise.all([...this.processes].map((each) => withTimeLimit(answerMs, each.applyPlan())));
   }
 
   canStopAt(id: string): boolean {

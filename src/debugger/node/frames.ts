@@ -1,9 +1,9 @@
-import type { Pause, RawValue, RawVariable, Scope } from '../backend';
+import type { Pause, RawValue, RawVariable, PausedScope } from '../backend';
 import { mostFrames } from '../dap/frames';
 import type { Debuggee } from '../debuggee';
 import { evaluationFailed, evaluationTimedOut } from '../errors';
 import { RefusedError } from '../replies';
-import { late, within } from '../../system/waiting';
+import { late, withTimeLimit } from '../../system/waiting';
 import { evaluationSchema, type CallFrame, type RemoteObject, type Send } from './protocol';
 import type { Scripts } from './scripts';
 import { describe, describeDeeply, readProperties, toValue, toVariables } from './values';
@@ -46,7 +46,7 @@ async function evaluate(source: FrameSource, frame: CallFrame, text: string, tim
   const expression = /^\s*\{.*\}\s*$/s.test(text) ? `(${text})` : text;
   const options = { generatePreview: true, silent: true, timeout: timeoutMs, objectGroup: 'backtrace' };
   const reply = source.send('Debugger.evaluateOnCallFrame', { callFrameId: frame.callFrameId, expression, ...options });
-  const answer = await within(timeoutMs + graceMs, reply).catch((error: unknown) => {
+  const answer = await withTimeLimit(timeoutMs + graceMs, reply).catch((error: unknown) => {
     if (!(error instanceof RefusedError)) throw error;
     throw /terminated/i.test(error.refusal) ? evaluationTimedOut(timeoutMs) : evaluationFailed(error.refusal);
   });
@@ -56,7 +56,7 @@ async function evaluate(source: FrameSource, frame: CallFrame, text: string, tim
   return { ...toValue(source.send, result), value: await describeDeeply(source.send, result) };
 }
 
-function scopeOf(source: FrameSource, frame: CallFrame): Scope {
+function scopeOf(source: FrameSource, frame: CallFrame): PausedScope {
   const scopes = frame.scopeChain.filter(({ type }) => type !== 'global');
   const isTopLevel = !scopes.some((scope) => scope.type === 'local' && !isFileScope(scope));
   const isReceiver = ({ objectId, className }: RemoteObject): boolean => !!objectId && className !== 'global';

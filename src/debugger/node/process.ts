@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { BackendHost, Stop } from '../backend';
 import type { Debuggee } from '../debuggee';
 import type { Motion, PauseReason } from '../port';
-import { late, Queue, within } from '../../system/waiting';
+import { late, Queue, withTimeLimit } from '../../system/waiting';
 import { NodeBreakpoints } from './breakpoints';
 import { logBinding } from './conditions';
 import type { InspectorConnection } from './connection';
@@ -11,7 +11,7 @@ import { concernsUser, isUncaught, thrownBy } from './exceptions';
 import { readPause, type FrameSource } from './frames';
 import { evaluationSchema, pausedSchema, type Paused, type Send } from './protocol';
 import { libraryPatterns, Scripts } from './scripts';
-import { commands, Step } from './stepping';
+import { commands, LineStep } from './stepping';
 
 interface ProcessHost extends Pick<BackendHost, 'breakpoints' | 'stopped'> {
   /** True until some process has stopped at the user's first line. */
@@ -31,7 +31,7 @@ export class NodeProcess implements FrameSource {
   beforeExit: (() => Promise<unknown>) | undefined;
   private readonly work = new Queue();
   private paused: Paused | undefined;
-  private step: Step | undefined;
+  private step: LineStep | undefined;
   private readonly entry: EntryBreakpoints;
   private onInterrupted: (() => void) | undefined;
   private isSkippingLibraries = false;
@@ -83,7 +83,7 @@ export class NodeProcess implements FrameSource {
 
   move(motion: Motion): Promise<void> {
     return this.work.run(async () => {
-      this.step = motion === 'continue' ? undefined : new Step(motion, this.scripts, this.paused?.callFrames);
+      this.step = motion === 'continue' ? undefined : new LineStep(motion, this.scripts, this.paused?.callFrames);
       this.paused = undefined;
       await this.skipLibraries(!this.isWatchingExceptions);
       await this.send(commands[motion]);
@@ -94,7 +94,7 @@ export class NodeProcess implements FrameSource {
     const interrupted = new Promise<void>((resolve) => (this.onInterrupted = resolve));
     await this.send('Debugger.pause');
     // An idle process runs nothing to pause in, so it is given something.
-    if ((await within(idleMs, interrupted)) === late)
+    if ((await withTimeLimit(idleMs, interrupted)) === late)
       this.send('Runtime.evaluate', { expression: 'debugger' }).catch(() => undefined);
   }
 

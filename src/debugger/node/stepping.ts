@@ -10,7 +10,7 @@ export const commands: Record<Motion, string> = {
 };
 
 /** One step by the user's lines. V8 steps by expressions of the code that runs, so this takes several of its steps. */
-export class Step {
+export class LineStep {
   private readonly visited = new Set<string>();
   private readonly start: { file: string; line: number } | undefined;
   private readonly depth: number;

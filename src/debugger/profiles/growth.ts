@@ -1,7 +1,7 @@
-import { sizeOf, type Measured } from './rows';
+import { totalAmount, type Measured } from './rows';
 
 /** The memory that each place in the user's code holds at one moment. */
-export interface Snapshot {
+export interface MemorySnapshot {
   readonly at: number;
   readonly rows: readonly Measured[];
 }
@@ -23,12 +23,12 @@ export function growthBetween(earlier: readonly Measured[], later: readonly Meas
  * What grows after the first third of a run, and is still growing in its last part. A cache that fills and then stays
  * level is no leak, and nor is one large value that comes and goes.
  */
-export function growthAfterWarmUp(snapshots: readonly Snapshot[]): Measured[] {
-  const start = snapshots.findIndex(({ rows }) => sizeOf(rows) > 0);
+export function growthAfterWarmUp(snapshots: readonly MemorySnapshot[]): Measured[] {
+  const start = snapshots.findIndex(({ rows }) => totalAmount(rows) > 0);
   const begun = snapshots.slice(Math.max(0, start));
   // What a function or a script held is freed when it returns, so the last snapshots may come too late.
-  const largest = Math.max(...begun.slice(-3).map(({ rows }) => sizeOf(rows)));
-  const run = begun.slice(0, begun.findLastIndex(({ rows }) => sizeOf(rows) >= largest / 2) + 1);
+  const largest = Math.max(...begun.slice(-3).map(({ rows }) => totalAmount(rows)));
+  const run = begun.slice(0, begun.findLastIndex(({ rows }) => totalAmount(rows) >= largest / 2) + 1);
   const [first, last] = [run[0], run.at(-1)];
   if (!first || !last) return [];
   const at = (share: number): readonly Measured[] =>

@@ -6,9 +6,9 @@ import { textOrEmpty } from '../../files/read';
 import { TracefixError } from '../../system/errors';
 import { parseJson } from '../../system/json';
 import type { Profile } from '../../system/profile';
-import { growthAfterWarmUp, growthBetween, leastSnapshots, type Snapshot } from './growth';
+import { growthAfterWarmUp, growthBetween, leastSnapshots, type MemorySnapshot } from './growth';
 import { profileFile } from './profile-files';
-import { sizeOf, summarizeSamples, type Measured } from './rows';
+import { totalAmount, summarizeSamples, type Measured } from './rows';
 import { readCpuProfile, readHeapProfile } from './v8-profiles';
 
 const rowsSchema = z
@@ -38,7 +38,7 @@ export interface ReadOptions {
   readonly sinceLastSnapshot?: boolean;
 }
 
-type Report = z.infer<typeof reportSchema>;
+type ProbeReport = z.infer<typeof reportSchema>;
 
 interface ProcessProfile {
   readonly measured: readonly Measured[];
@@ -51,8 +51,8 @@ interface ProcessProfile {
 }
 
 /** The report of each process that has written one, by the start of its files' paths. */
-export async function readReports(folder: string): Promise<Map<string, Report>> {
-  const reports = new Map<string, Report>();
+export async function readReports(folder: string): Promise<Map<string, ProbeReport>> {
+  const reports = new Map<string, ProbeReport>();
   for (const name of (await readdir(folder)).filter((each) => each.endsWith('.json'))) {
     const report = reportSchema.safeParse(parseJson(await textOrEmpty(path.join(folder, name)))).data;
     if (report) reports.set(path.join(folder, path.parse(name).name), report);
@@ -63,26 +63,26 @@ export async function readReports(folder: string): Promise<Map<string, Report>> 
 const scaled = (rows: readonly Measured[], share: number): Measured[] =>
   rows.map((row) => ({ ...row, amount: row.amount * share }));
 
-async function readSnapshots(stem: string, root: string): Promise<Snapshot[]> {
+async function readSnapshots(stem: string, root: string): Promise<MemorySnapshot[]> {
   const records = (await textOrEmpty(`${stem}.jsonl`))
     .split('\n')
     .flatMap((line) => snapshotSchema.safeParse(parseJson(line)).data ?? []);
   return records.map(({ at, rows, heap, buffers, bufferBytes }) => {
     // Which buffers are still alive is not known, so their bytes are shared out among the lines that made any.
-    const share = Math.min(1, bufferBytes / (sizeOf(buffers) || 1));
+    const share = Math.min(1, bufferBytes / (totalAmount(buffers) || 1));
     return { at, rows: heap ? [...readHeapProfile(heap, root), ...scaled(buffers, share)] : rows };
   });
 }
 
-async function readMemory(stem: string, { language }: Report, options: ReadOptions): Promise<ProcessProfile> {
+async function readMemory(stem: string, { language }: ProbeReport, options: ReadOptions): Promise<ProcessProfile> {
   const snapshots = await readSnapshots(stem, options.root);
-  const sizes = snapshots.map(({ rows }) => sizeOf(rows));
+  const sizes = snapshots.map(({ rows }) => totalAmount(rows));
   const measured = options.sinceLastSnapshot
     ? growthBetween(snapshots.at(-2)?.rows ?? [], snapshots.at(-1)?.rows ?? [])
     : growthAfterWarmUp(snapshots);
   return {
     measured,
-    total: sizeOf(measured),
+    total: totalAmount(measured),
     file: `${stem}.${language === 'python' ? 'tracemalloc' : 'heapprofile'}`,
     held: Math.max(0, ...sizes.slice(-3)),
     isBrief: !options.sinceLastSnapshot && sizes.filter((size) => size > 0).length < leastSnapshots,
@@ -91,7 +91,7 @@ async function readMemory(stem: string, { language }: Report, options: ReadOptio
 
 async function readCpu(
   stem: string,
-  { language, cpuMs, rows }: Report,
+  { language, cpuMs, rows }: ProbeReport,
   { root }: ReadOptions,
 ): Promise<ProcessProfile> {
   if (language === 'python') return { measured: rows, total: cpuMs, file: `${stem}.prof` };
@@ -108,7 +108,7 @@ export async function readProfile(folder: string, options: ReadOptions): Promise
   const reports = [...(await readReports(folder))];
   const read = kind === 'cpu' ? readCpu : readMemory;
   const processes = await Promise.all(reports.map(([stem, report]) => read(stem, report, options)));
-  const [main] = processes.toSorted((a, b) => sizeOf(b.measured) - sizeOf(a.measured) || (b.held ?? 0) - (a.held ?? 0));
+  const [main] = processes.toSorted((a, b) => totalAmount(b.measured) - totalAmount(a.measured) || (b.held ?? 0) - (a.held ?? 0));
   if (!main) {
     const nextStep = 'Give a command that runs Python (without -I, -E or -S) or Node, and lets it exit by itself.';
     throw new TracefixError('nothing-measured', 'No Python or Node process was measured.', nextStep);

@@ -27,7 +27,7 @@ export type SourceMaps = Readonly<Record<string, string>>;
 
 const mostRows = 30;
 
-export const sizeOf = (rows: readonly { amount: number }[]): number =>
+export const totalAmount = (rows: readonly { amount: number }[]): number =>
   rows.reduce((sum, { amount }) => sum + amount, 0);
 
 /** The project path of a script or a module that is the user's own. */
@@ -89,7 +89,7 @@ export async function summarizeSamples(
   maps: SourceMaps = {},
 ): Promise<Profile> {
   const rows = await toRows(measured, root, maps);
-  const whole = Math.max(Math.round(total), sizeOf(rows));
+  const whole = Math.max(Math.round(total), totalAmount(rows));
   const [top] = rows;
   const [all, most] = [whole, top?.amount ?? 0].map((amount) => describeAmount(kind, amount));
   const where = top && `${top.function} (${top.path}:${top.line})`;

@@ -8,7 +8,7 @@ import { readFrames, type DapReader } from '../dap/frames';
 import type { Debuggee } from '../debuggee';
 import { evaluationTimedOut, programEnded } from '../errors';
 import type { Motion, PauseReason, Thrown } from '../port';
-import { late, Queue, within } from '../../system/waiting';
+import { late, Queue, withTimeLimit } from '../../system/waiting';
 import { PythonBreakpoints, pythonCondition } from './breakpoints';
 import { launchPython, probeCall } from './launch';
 import { PythonMeasures } from './measures';
@@ -135,16 +135,16 @@ export class PythonBackend implements Backend {
   }
 
   private async bounded(reply: Promise<unknown>, timeoutMs: number): Promise<unknown> {
-    const result = await within(timeoutMs, reply);
+    const result = await withTimeLimit(timeoutMs, reply);
     if (result !== late) return result;
     const answered = reply.catch(() => undefined);
     // More than once, since the evaluation may not have begun yet, or may go on to something else that is endless.
     for (let waitedMs = 0; waitedMs < interruptMs; waitedMs += retryMs) {
       this.runInAnyThread(probeCall('interrupts', 'interrupt')).catch(() => undefined);
-      if ((await within(retryMs, answered)) !== late) throw evaluationTimedOut(timeoutMs);
+      if ((await withTimeLimit(retryMs, answered)) !== late) throw evaluationTimedOut(timeoutMs);
     }
     // Either the thread waits in native code and has not begun to evaluate, or the evaluation holds the whole interpreter.
-    if ((await within(interruptMs, this.runInAnyThread('0'))) !== late)
+    if ((await withTimeLimit(interruptMs, this.runInAnyThread('0'))) !== late)
       throw evaluationTimedOut(timeoutMs, ' The thread is waiting in native code, where it cannot be inspected.');
     return this.debuggee.abandonEvaluation(timeoutMs);
   }

@@ -25,7 +25,7 @@ const editorFolders = [
 const installMs = 300_000;
 
 /** The file in which the probe names an interpreter that found no debugpy. */
-export const missingFile = (sessionFolder: string): string => path.join(sessionFolder, 'no-debugpy');
+export const noDebugpyFile = (sessionFolder: string): string => path.join(sessionFolder, 'no-debugpy');
 const privateFolder = (): string => path.join(stateFolder('tools'), 'debugpy');
 
 async function installedExtensions(): Promise<string[]> {
@@ -47,7 +47,7 @@ export async function debugpyFolders({ extensionFolders = [] }: DebugpyOptions):
 }
 
 export function interpreterWithoutDebugpy(sessionFolder: string): Promise<string | undefined> {
-  return readFile(missingFile(sessionFolder), 'utf8').catch(() => undefined);
+  return readFile(noDebugpyFile(sessionFolder), 'utf8').catch(() => undefined);
 }
 
 /** Installs a private copy, with permission. The user's environment is not changed. */

@@ -7,7 +7,7 @@ import { pythonProbes } from '../../system/probe-loading';
 import { DapConnection } from '../dap/connection';
 import type { Debuggee } from '../debuggee';
 import { programEnded } from '../errors';
-import { missingFile } from './debugpy';
+import { noDebugpyFile } from './debugpy';
 
 const authorizationSchema = z.object({ clientAccessToken: z.string() });
 
@@ -28,7 +28,7 @@ export async function launchPython(debuggee: Debuggee, folders: readonly string[
   try {
     await once(server, 'listening');
     const { port } = server.address() as AddressInfo;
-    const files = { claim: path.join(debuggee.folder.path, 'claim'), missing: missingFile(debuggee.folder.path) };
+    const files = { claim: path.join(debuggee.folder.path, 'claim'), missing: noDebugpyFile(debuggee.folder.path) };
     const env = {
       TRACEFIX_DEBUG_PYTHON: JSON.stringify({ port, token, folders, ...files }),
       PYTHONUNBUFFERED: '1',

@@ -2,13 +2,13 @@ import path from 'node:path';
 import { DebugSession, Handles, InitializedEvent, OutputEvent, TerminatedEvent } from '@vscode/debugadapter';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { RecordedFrame, RecordedValue } from '../../failures/recording';
-import { lookUp } from './expressions';
-import { headlineOf, rowsOf, stackOf, type OpenRecording, type Row, type StackEntry } from './views';
+import { recordedValueOf } from './expressions';
+import { headlineOf, rowsUnder, stackOf, type OpenRecording, type Row, type StackEntry } from './views';
 
 const threadId = 1;
 
 /** Shows a recorded failure as a paused program. Nothing runs: stepping moves between the recorded frames. */
-export class ReplayAdapter extends DebugSession {
+export class RecordingAdapter extends DebugSession {
   private replay?: OpenRecording;
   private stack: readonly StackEntry[] = [];
   /** The entry of `stack` that is shown as the top. */
@@ -121,7 +121,7 @@ export class ReplayAdapter extends DebugSession {
     { expression, frameId = this.top + 1 }: DebugProtocol.EvaluateArguments,
   ): void {
     const frame = this.stack[frameId - 1]?.frame;
-    const value = frame && lookUp(frame, expression);
+    const value = frame && recordedValueOf(frame, expression);
     if (value) this.answer(response, { result: value.preview, ...this.detailsOf(value, expression) });
     else
       this.refuse(
@@ -208,7 +208,7 @@ export class ReplayAdapter extends DebugSession {
     value: RecordedValue,
     expression?: string,
   ): Pick<DebugProtocol.Variable, 'type' | 'variablesReference' | 'presentationHint'> {
-    const rows = rowsOf({ value, expression });
+    const rows = rowsUnder({ value, expression });
     const variablesReference = rows.length > 0 ? this.rows.create(rows) : 0;
     return { type: value.type, variablesReference, presentationHint: { attributes: ['readOnly'] } };
   }

@@ -33,7 +33,7 @@ function itemOf({ kind, size = 0, children = [] }: RecordedValue, key: string): 
 }
 
 /** The recorded value of `a.b[0]`, `d["k"]`, `d[key]`, `m.get("k")` or `len(a)`. Nothing is ever run. */
-export function lookUp(frame: RecordedFrame, expression: string): RecordedValue | undefined {
+export function recordedValueOf(frame: RecordedFrame, expression: string): RecordedValue | undefined {
   const variable = (wanted: string): RecordedValue | undefined => frame.variables.find((each) => each.name === wanted);
   const measured = /^len\((.*)\)$/.exec(expression.trim())?.[1];
   let rest = (measured ?? expression).trim();

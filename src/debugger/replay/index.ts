@@ -1,5 +1,5 @@
 // The adapter is left out, so that the engine does not load the debug adapter library.
-export { lookUp } from './expressions';
+export { recordedValueOf } from './expressions';
 export { recordingOf } from './match';
 export { redactRecording } from './redact';
 export { runtimeValuesOf } from './runtime-values';

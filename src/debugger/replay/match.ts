@@ -2,7 +2,7 @@ import { sameMessage } from '../../failures';
 import type { Failure, Frame } from '../../failures/failure';
 import type { RecordedException, RecordedFrame, Recording } from '../../failures/recording';
 
-interface Candidate extends RecordedException, Pick<Recording, 'test' | 'causes'> {
+interface SeenException extends RecordedException, Pick<Recording, 'test' | 'causes'> {
   /** The test as its runner names it, which is not quite as it is printed. */
   readonly testHint?: string;
 }
@@ -23,7 +23,7 @@ export function hasMessageOf(failure: Pick<Failure, 'message'>, { message }: Rec
 }
 
 /** Zero for another exception. */
-function likeness(failure: Printed, recording: Candidate): number {
+function likeness(failure: Printed, recording: SeenException): number {
   if (failure.test !== undefined && recording.test !== undefined && failure.test !== recording.test) return 0;
   const printed = failure.frames.filter((frame) => !frame.library);
   const frames =
@@ -44,7 +44,7 @@ function likeness(failure: Printed, recording: Candidate): number {
 }
 
 /** The recording of a failure, among those of a run. Of equally good ones it is the last, which ended the program. */
-export function recordingOf<Found extends Candidate>(
+export function recordingOf<Found extends SeenException>(
   failure: Printed,
   recordings: readonly Found[] | undefined,
 ): Found | undefined {

@@ -42,7 +42,7 @@ function accessor(owner: RecordedValue, { name, key }: RecordedValue): string {
 }
 
 /** What unfolds under a value: its parts, the names whose values were not kept, and how much is missing. */
-export function rowsOf({ value, expression }: Row): Row[] {
+export function rowsUnder({ value, expression }: Row): Row[] {
   const { children = [], keys = [], columns, shape, size = 0 } = value;
   const note = (name: string, preview: string): Row => ({ value: { name, type: '', preview } });
   const recorded = new Set(children.map(({ name }) => name));

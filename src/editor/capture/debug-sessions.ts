@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Failure } from '../../failures';
-import { replayDebugType } from '../ids';
+import { recordingDebugType } from '../ids';
 import type { Capture, Run } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
 import { debugSessionRerun } from '../recipes/debug-session';
@@ -160,7 +160,7 @@ export class DebugSessions {
 
   started(session: vscode.DebugSession): void {
     // A recording shows a failure that the list has had already.
-    if (session.type === replayDebugType) return;
+    if (session.type === recordingDebugType) return;
     let root = session;
     while (root.parentSession) root = root.parentSession;
     const run =

@@ -25,7 +25,7 @@ const keptCommands = 20;
 const taskBanner = /^\*\s+Executing task(?: in folder [^:]*)?: /;
 
 /** One command in a terminal, fed by whoever can read its output. */
-export interface Watch {
+export interface WatchedCommand {
   readonly output: OutputWatcher;
   /** Undefined when the command was interrupted, or its terminal closed. */
   readonly finish: (exitCode: number | undefined) => Promise<void>;
@@ -85,7 +85,7 @@ export class TerminalCapture {
     return [...this.running].find(([, { output }]) => address.test(cleanText(output.last(Infinity))))?.[0];
   }
 
-  watch(terminal: vscode.Terminal, run: TerminalRun): Watch {
+  watch(terminal: vscode.Terminal, run: TerminalRun): WatchedCommand {
     this.seen.add(terminal);
     void this.unwatched.setBusy(terminal, true);
     const others = this.recent.filter((other) => other.run.commandKey !== run.commandKey);

@@ -5,9 +5,9 @@ import { evaluationTimedOut } from '../../debugger/errors';
 import { Inspection } from '../../debugger/inspection';
 import type { PausedProgram } from '../../debugger/port';
 import { RefusedError } from '../../debugger/replies';
-import { late, within } from '../../system/waiting';
+import { late, withTimeLimit } from '../../system/waiting';
 import { describeError, TracefixError } from '../../system/errors';
-import { replayDebugType } from '../ids';
+import { recordingDebugType } from '../ids';
 import { launchLanguage } from '../recipes/launch-configuration';
 import { plainPath } from './plain-path';
 
@@ -21,7 +21,7 @@ function readerOf(session: vscode.DebugSession): DapReader {
       }
     },
     async bounded(reply, timeoutMs) {
-      const result = await within(timeoutMs, reply);
+      const result = await withTimeLimit(timeoutMs, reply);
       // The session is the user's, so it is neither interrupted nor ended.
       if (result === late) throw evaluationTimedOut(timeoutMs, ' It may still be running in your debug session.');
       return result;
@@ -41,7 +41,7 @@ function resumed(): TracefixError {
  */
 export function pausedProgram(): PausedProgram | undefined {
   const item = vscode.debug.activeStackItem;
-  if (!(item instanceof vscode.DebugStackFrame) || item.session.type === replayDebugType) return undefined;
+  if (!(item instanceof vscode.DebugStackFrame) || item.session.type === recordingDebugType) return undefined;
   const { session, threadId } = item;
   const reader = readerOf(session);
   let pause: Pause | undefined;

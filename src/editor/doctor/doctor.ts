@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { ok, problemFrom, renderFindings, warning, type Finding } from '../../engine/api';
+import { ok, problemFrom, renderFindings, warning, type DoctorFinding } from '../../engine/api';
 import { examine } from '../../engine/api/doctor';
 import { forEditor } from '../../system/advice';
 import type { TerminalCapture } from '../capture/terminals';
@@ -34,7 +34,7 @@ export async function showDoctor({ connection, terminals, documents }: Parts): P
   await documents.showText('Tracefix Doctor.txt', renderFindings(all, { columns: 96 }));
 }
 
-function examineTerminals(capture: TerminalCapture): Finding[] {
+function examineTerminals(capture: TerminalCapture): DoctorFinding[] {
   const open = vscode.window.terminals.filter(({ exitStatus }) => exitStatus === undefined);
   const names = (isSeen: boolean): string =>
     open.flatMap((terminal) => (capture.canSee(terminal) === isSeen ? [`"${terminal.name}"`] : [])).join(', ');

@@ -4,7 +4,7 @@ import type { CommandName } from '../ids';
 import type { Capture } from '../inbox/capture';
 import { unmute } from '../inbox/muting';
 import { showLog } from '../log';
-import type { Role } from '../model/connection';
+import type { ModelRole } from '../model/connection';
 import type { PanelController } from '../panel/controller';
 import type { Measure } from '../review/measure';
 import type { Parts } from '../services';
@@ -35,7 +35,7 @@ export function commandRunner(parts: Parts, controller: PanelController): Comman
     const capture = await captureToMeasure(kind, terminals);
     if (capture) await controller.debug(capture, kind);
   };
-  const connect = async (role: Role): Promise<void> => {
+  const connect = async (role: ModelRole): Promise<void> => {
     const { pickModel } = await import('../model/picker');
     if (await pickModel(connection, role)) controller.modelConnected();
   };

@@ -17,7 +17,7 @@ const titles: Readonly<Record<Measure, { command: string; result: string }>> = {
 };
 const launchers: Readonly<Record<string, string>> = { '.py': 'python', '.js': 'node', '.mjs': 'node', '.cjs': 'node' };
 
-interface Candidate extends vscode.QuickPickItem {
+interface CommandItem extends vscode.QuickPickItem {
   readonly line: string;
   readonly ran?: { readonly run: TerminalRun; readonly terminal: vscode.Terminal };
 }
@@ -44,7 +44,7 @@ export async function captureToMeasure(kind: Measure, terminals: TerminalCapture
   return { failure, source: ran ? 'terminal' : 'text', label: line, cwd, terminal: ran?.terminal, rerun };
 }
 
-function candidates(root: string, terminals: TerminalCapture): Candidate[] {
+function candidates(root: string, terminals: TerminalCapture): CommandItem[] {
   const recent = terminals.recent
     .filter(({ run }) => run.cwd && rootHolding(run.cwd) && !isChore(run.label))
     .map((ran) => ({
@@ -61,8 +61,8 @@ function candidates(root: string, terminals: TerminalCapture): Candidate[] {
   return [...recent, { label: line, line, description: 'the open file' }];
 }
 
-function pickOrType(title: string, offered: readonly Candidate[]): Promise<Candidate | undefined> {
-  const pick = vscode.window.createQuickPick<Candidate>();
+function pickOrType(title: string, offered: readonly CommandItem[]): Promise<CommandItem | undefined> {
+  const pick = vscode.window.createQuickPick<CommandItem>();
   Object.assign(pick, { title, items: offered, ignoreFocusOut: true });
   pick.placeholder = 'Pick or type the command. It runs once in your project, as from a terminal.';
   pick.onDidChangeValue((value) => {
@@ -70,7 +70,7 @@ function pickOrType(title: string, offered: readonly Candidate[]): Promise<Candi
     const isNew = line !== '' && offered.every((known) => known.line !== line);
     pick.items = isNew ? [{ label: line, line, alwaysShow: true }, ...offered] : offered;
   });
-  return new Promise<Candidate | undefined>((resolve) => {
+  return new Promise<CommandItem | undefined>((resolve) => {
     pick.onDidAccept(() => {
       // Enter can come before the list has caught up with the typing.
       const line = pick.value.trim();

@@ -3,7 +3,7 @@ import { headline, makeFailure } from '../../failures';
 import type { Language } from '../../failures/failure';
 import { commandIds, entryPointTitle } from '../ids';
 import type { Capture } from '../inbox/capture';
-import { diagnosticSource, type Markers } from '../inbox/markers';
+import { diagnosticSource, type InboxIndicators } from '../inbox/markers';
 import { checkerRerun } from '../recipes/checker';
 import { realPath } from '../real-path';
 
@@ -17,7 +17,7 @@ const languages: Readonly<Record<string, Language>> = {
 };
 
 /** Offers "Debug with AI" on a captured failure's line, and on any other error in the Problems panel. */
-export function offerCodeActions(markers: Markers): vscode.CodeActionProvider {
+export function offerCodeActions(markers: InboxIndicators): vscode.CodeActionProvider {
   const provideCodeActions = (
     document: vscode.TextDocument,
     range: vscode.Range,

@@ -5,7 +5,7 @@ import { limits } from '../../system/limits';
 import type { Capture, Run } from './capture';
 import type { Mutes } from './mutes';
 
-export interface Entry {
+export interface InboxEntry {
   readonly id: string;
   /** The newest occurrence. */
   capture: Capture;
@@ -23,17 +23,17 @@ const keptTestNames = 1000;
 
 /** The list of failures: one entry for each cause, newest first. */
 export class Inbox {
-  private readonly byCause = new Map<string, Entry>();
-  private readonly listeners = new Set<(added?: Entry) => void>();
-  private readonly fixes = new WeakMap<Entry, Patch>();
+  private readonly byCause = new Map<string, InboxEntry>();
+  private readonly listeners = new Set<(added?: InboxEntry) => void>();
+  private readonly fixes = new WeakMap<InboxEntry, Patch>();
   /** Those that a run in watch mode printed before its current round. */
-  private readonly fromEarlierRound = new WeakSet<Entry>();
+  private readonly fromEarlierRound = new WeakSet<InboxEntry>();
   private passed: Capture[] = [];
   private nextId = 1;
 
   constructor(readonly mutes: Mutes) {}
 
-  get entries(): Entry[] {
+  get entries(): InboxEntry[] {
     return [...this.byCause.values()].reverse();
   }
 
@@ -42,12 +42,12 @@ export class Inbox {
     return [...this.entries.map(({ capture }) => capture), ...this.passed];
   }
 
-  find(id: unknown): Entry | undefined {
+  find(id: unknown): InboxEntry | undefined {
     return this.entries.find((entry) => entry.id === id);
   }
 
   /** The listener gets the entry when a new one caused the change. */
-  onChange(listener: (added?: Entry) => void): { dispose(): void } {
+  onChange(listener: (added?: InboxEntry) => void): { dispose(): void } {
     this.listeners.add(listener);
     return { dispose: () => this.listeners.delete(listener) };
   }
@@ -74,7 +74,7 @@ export class Inbox {
   }
 
   /** Puts entries from before a reload, newest first, behind those that have come since. */
-  restore(older: readonly Omit<Entry, 'id'>[]): void {
+  restore(older: readonly Omit<InboxEntry, 'id'>[]): void {
     const newer = [...this.byCause];
     this.byCause.clear();
     for (const entry of older.slice(0, limits.inboxFailures - newer.length).toReversed()) {
@@ -124,7 +124,7 @@ export class Inbox {
     }
   }
 
-  remove(matches: (entry: Entry) => boolean): Entry[] {
+  remove(matches: (entry: InboxEntry) => boolean): InboxEntry[] {
     const gone = [...this.byCause].filter(([, entry]) => matches(entry));
     for (const [key] of gone) this.byCause.delete(key);
     if (gone.length > 0) this.changed();
@@ -137,7 +137,7 @@ export class Inbox {
     this.changed();
   }
 
-  private changed(added?: Entry): void {
+  private changed(added?: InboxEntry): void {
     for (const listener of this.listeners) listener(added);
   }
 }
@@ -148,7 +148,7 @@ function keyOf({ failure, cwd }: Capture): string {
   return causeKey(failure) + (file && !path.win32.isAbsolute(file) ? (cwd ?? '') : '');
 }
 
-function countRepeat(entry: Entry, capture: Capture, isSameRun: boolean): void {
+function countRepeat(entry: InboxEntry, capture: Capture, isSameRun: boolean): void {
   const { test, count } = capture.failure;
   const tests = isSameRun ? entry.tests : [];
   if (test && !tests.includes(test) && tests.length < keptTestNames) tests.push(test);

@@ -10,7 +10,7 @@ import type { TerminalRun } from '../recipes/terminal';
 import { StoredList, type Storage } from '../stored-list';
 import { WriteThrough } from '../write-through';
 import { noRerun, type Capture } from './capture';
-import type { Entry, Inbox } from './inbox';
+import type { InboxEntry, Inbox } from './inbox';
 
 const text = z.string();
 const maybeText = text.optional();
@@ -38,7 +38,7 @@ const keptMs = 12 * 60 * 60 * 1000;
 /** A server can print a hundred failures a second. */
 const restMs = 250;
 
-interface Ports {
+interface RestorePorts {
   readonly redactor: () => Promise<Redactor>;
   readonly rerun: (run: TerminalRun, failure: Capture['failure']) => ReturnType<Capture['rerun']>;
 }
@@ -53,7 +53,7 @@ export class KeptFailures {
   constructor(
     private readonly inbox: Inbox,
     storage: Storage,
-    private readonly ports: Ports,
+    private readonly ports: RestorePorts,
   ) {
     this.stored = new StoredList(storage, storageKeys.failures, keptSchema);
     // The list is a convenience, so one that cannot be stored is not worth a message.
@@ -107,7 +107,7 @@ export class KeptFailures {
   }
 
   private async keptOf(
-    { capture, count, tests, isFixed }: Entry,
+    { capture, count, tests, isFixed }: InboxEntry,
     redact: <Value>(value: Value) => Promise<Value>,
   ): Promise<Kept> {
     const { failure, label, cwd, run } = capture;

@@ -7,7 +7,7 @@ import { lineAfterEdits } from '../lines';
 import { throttle } from '../throttle';
 import { folderLabel, locateCapture, uriOf } from '../workspace';
 import type { Capture } from './capture';
-import type { Entry, Inbox } from './inbox';
+import type { InboxEntry, Inbox } from './inbox';
 
 export const diagnosticSource = 'Tracefix';
 
@@ -19,7 +19,7 @@ export interface Marker {
 }
 
 /** Shows the inbox outside the panel: one status-bar item, and a diagnostic on each failing line. */
-export class Markers implements vscode.Disposable {
+export class InboxIndicators implements vscode.Disposable {
   private readonly status = vscode.window.createStatusBarItem('tracefix.failures', vscode.StatusBarAlignment.Left);
   private readonly diagnostics = vscode.languages.createDiagnosticCollection('tracefix');
   private readonly markers = new WeakMap<Capture, Marker | null>();
@@ -45,11 +45,11 @@ export class Markers implements vscode.Disposable {
     ];
   }
 
-  markerOf(entry: Entry): Marker | undefined {
+  markerOf(entry: InboxEntry): Marker | undefined {
     return this.markers.get(entry.capture) ?? undefined;
   }
 
-  entriesAt(uri: vscode.Uri, range: vscode.Range): Entry[] {
+  entriesAt(uri: vscode.Uri, range: vscode.Range): InboxEntry[] {
     return this.inbox.entries.filter((entry) => {
       const marker = this.markerOf(entry);
       return (
@@ -115,7 +115,7 @@ async function findMarker(capture: Capture): Promise<Marker | null> {
   return { uri: uriOf(located.root, located.path, capture.cells), line: located.line, label };
 }
 
-function diagnosticFor({ capture }: Entry, { uri, line }: Marker): vscode.Diagnostic {
+function diagnosticFor({ capture }: InboxEntry, { uri, line }: Marker): vscode.Diagnostic {
   const document = vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
   const indent =
     document && line <= document.lineCount ? document.lineAt(line - 1).firstNonWhitespaceCharacterIndex : 0;

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { headline } from '../../failures';
 import type { Parts } from '../services';
-import type { Entry, Inbox } from './inbox';
+import type { InboxEntry, Inbox } from './inbox';
 
 /** Asks whether to mute the error or its whole command. */
 export async function muteEntry(
   { inbox, redactor }: Pick<Parts, 'inbox' | 'redactor'>,
-  { capture }: Entry,
+  { capture }: InboxEntry,
 ): Promise<void> {
   const choices = [
     { by: 'error' as const, label: 'Mute this error', description: headline(capture.failure) },

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { commandIds, entryPointTitle } from '../ids';
 import { readSetting, writeUserSetting } from '../settings';
-import type { Entry, Inbox } from './inbox';
+import type { InboxEntry, Inbox } from './inbox';
 
 const turnOff = "Don't Show Again";
 const quietMs = 30_000;
@@ -9,7 +9,7 @@ const quietMs = 30_000;
 /** The pop-up for users who turn it on: new failures only, and never a burst of them. */
 export function notifyOfNewFailures(inbox: Inbox): vscode.Disposable {
   let shownAt = -Infinity;
-  const notify = async ({ id }: Entry): Promise<void> => {
+  const notify = async ({ id }: InboxEntry): Promise<void> => {
     if (Date.now() - shownAt < quietMs || !readSetting('notifyOnFailure')) return;
     shownAt = Date.now();
     // A pop-up renders links, so the program's own text stays out of it.

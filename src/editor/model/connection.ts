@@ -9,7 +9,7 @@ import { TracefixError } from '../../system/errors';
 import { readModelSettings, readSetting } from '../settings';
 import { PackChoice } from './pack';
 
-export type Role = 'model' | 'expert';
+export type ModelRole = 'model' | 'expert';
 export type Server = Pick<ProviderSettings<EditorProviderName>, 'provider' | 'baseUrl'>;
 
 /** The user's provider settings, and the keys that go with them. */
@@ -65,7 +65,7 @@ export class ModelConnection {
     return [...this.keysUsed];
   }
 
-  async keyFor(server: Server, role: Role, sharesServer = false): Promise<string | undefined> {
+  async keyFor(server: Server, role: ModelRole, sharesServer = false): Promise<string | undefined> {
     const { provider, baseUrl } = server;
     if (provider === 'none' || provider === 'vscode') return undefined;
     const stored = await this.secrets.get(secretName(server));

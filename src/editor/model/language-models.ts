@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
-import type { Adapter, Call, Piece } from '../../providers/adapter';
+import type { Adapter, ModelCall, ReplyPiece } from '../../providers/adapter';
 import type { Endpoint } from '../../providers/endpoint';
-import { quote } from '../../providers/explain';
+import { quoteServer } from '../../providers/explain';
 import type { Message } from '../../providers/model';
 import type { ProviderSettings } from '../../providers/names';
 import { Rejection } from '../../providers/rejection';
@@ -51,7 +51,7 @@ function editorAdapter(api: LanguageApi, { stallMs }: ProviderSettings<unknown>)
     listModels: async () => (await offered()).map(nameOf),
     // The oldest editor that Tracefix supports has no stable way to send an image.
     traits: async (name) => ({ contextTokens: (await find(name)).maxInputTokens, vision: false }),
-    async *stream(call, _fetch, signal): AsyncIterable<Piece> {
+    async *stream(call, _fetch, signal): AsyncIterable<ReplyPiece> {
       const model = await find(call.model);
       try {
         yield* streamReply(api, model, call, signal);
@@ -67,9 +67,9 @@ function editorAdapter(api: LanguageApi, { stallMs }: ProviderSettings<unknown>)
 async function* streamReply(
   api: LanguageApi,
   model: vscode.LanguageModelChat,
-  { request }: Call,
+  { request }: ModelCall,
   signal: AbortSignal,
-): AsyncIterable<Piece> {
+): AsyncIterable<ReplyPiece> {
   signal.throwIfAborted();
   const cancellation = new api.CancellationTokenSource();
   signal.addEventListener('abort', () => {
@@ -115,7 +115,7 @@ function explain(endpoint: Endpoint, error: unknown): TracefixError | Rejection 
   const names = [error, cause].map((each) => (each instanceof Error ? each.name : ''));
   if (names.includes('ChatRateLimited')) return new Rejection({ message: describeError(cause), type: 'rate_limit' });
   if (names.includes('ChatQuotaExceeded')) {
-    const message = `The quota of the editor's model is used up: ${quote(endpoint, describeError(cause))}`;
+    const message = `The quota of the editor's model is used up: ${quoteServer(endpoint, describeError(cause))}`;
     return new TracefixError('model-quota', message, `Wait until it is renewed, or ${chooseAnother}`);
   }
   switch (systemErrorCode(error)) {
@@ -128,7 +128,7 @@ function explain(endpoint: Endpoint, error: unknown): TracefixError | Rejection 
     case 'Blocked':
       return new TracefixError(
         'model-rate-limit',
-        `The editor has blocked Tracefix's requests to this model for now: ${quote(endpoint, describeError(error))}`,
+        `The editor has blocked Tracefix's requests to this model for now: ${quoteServer(endpoint, describeError(error))}`,
         `Try again later, or ${chooseAnother}`,
       );
     case 'NotFound':

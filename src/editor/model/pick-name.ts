@@ -7,11 +7,11 @@ import { forEditor } from '../../system/advice';
 import { describeError } from '../../system/errors';
 import { isAboutKey } from './connection';
 import { createAnyModel } from './create-model';
-import { withCancel, withoutLinks } from './progress';
+import { withCancel, defuseLinks } from './progress';
 
 type Settings = ProviderSettings<EditorProviderName>;
 
-interface Choice extends vscode.QuickPickItem {
+interface NameItem extends vscode.QuickPickItem {
   readonly action?: 'type' | 'pull';
 }
 
@@ -20,8 +20,8 @@ const mostDescribed = 50;
 const suggestedDownload = 'qwen2.5-coder:7b';
 
 /** Offers the server's models, a name that it doesn't list, and on Ollama a download. A refused key is thrown. */
-export async function pickName(settings: Settings, title: string): Promise<string | undefined> {
-  let listed: Choice[];
+export async function pickModelName(settings: Settings, title: string): Promise<string | undefined> {
+  let listed: NameItem[];
   try {
     listed = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: 'Listing models' },
@@ -31,7 +31,7 @@ export async function pickName(settings: Settings, title: string): Promise<strin
     if (isAboutKey(error)) throw error;
     return ask(title, `${forEditor(describeError(error))} To go on anyway, type the model's name.`);
   }
-  const other: Choice =
+  const other: NameItem =
     settings.provider === 'ollama'
       ? { label: '$(cloud-download) Download a model…', action: 'pull', alwaysShow: true }
       : { label: '$(edit) Type another name…', action: 'type', alwaysShow: true };
@@ -43,7 +43,7 @@ export async function pickName(settings: Settings, title: string): Promise<strin
 }
 
 async function ask(title: string, prompt: string, value?: string): Promise<string | undefined> {
-  const options = { title, prompt: withoutLinks(prompt), value, ignoreFocusOut: true };
+  const options = { title, prompt: defuseLinks(prompt), value, ignoreFocusOut: true };
   return (await vscode.window.showInputBox(options))?.trim();
 }
 
@@ -55,17 +55,17 @@ async function download(settings: Settings, title: string, offered: string): Pro
   try {
     return (await pull(settings, name)) ? name : undefined;
   } catch (error) {
-    const answer = await vscode.window.showWarningMessage(withoutLinks(forEditor(describeError(error))), 'Try Again');
+    const answer = await vscode.window.showWarningMessage(defuseLinks(forEditor(describeError(error))), 'Try Again');
     return answer && download(settings, title, name);
   }
 }
 
-async function listChoices(settings: Settings): Promise<Choice[]> {
+async function listChoices(settings: Settings): Promise<NameItem[]> {
   const signal = AbortSignal.timeout(listingMs);
   const names = (await createAnyModel({ ...settings, stallMs: listingMs })?.models(new AbortController().signal)) ?? [];
   // These two answer for each model at no cost. Another server would send its whole list again each time.
   const tellsTraits = settings.provider === 'ollama' || settings.provider === 'vscode';
-  const choices: Choice[] = [];
+  const choices: NameItem[] = [];
   for (const model of names) {
     const described = tellsTraits && choices.length < mostDescribed ? createAnyModel({ ...settings, model }) : null;
     choices.push({

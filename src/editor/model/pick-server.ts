@@ -3,18 +3,18 @@ import { withEnvironment } from '../../connection/model-connection';
 import type { EditorProviderName } from '../../providers/names';
 import { presets } from '../../providers/presets';
 import { readSetting } from '../settings';
-import type { Role, Server } from './connection';
+import type { ModelRole, Server } from './connection';
 import { createAnyModel } from './create-model';
 
-interface Choice extends vscode.QuickPickItem {
+interface ServerItem extends vscode.QuickPickItem {
   readonly server?: Server;
   /** What to offer as the address. Absent when none is asked for. */
   readonly address?: string;
 }
 
 const searchMs = 3000;
-const separator = (label: string): Choice => ({ label, kind: vscode.QuickPickItemKind.Separator });
-const preset = (provider: EditorProviderName, description: string, address?: string): Choice => ({
+const separator = (label: string): ServerItem => ({ label, kind: vscode.QuickPickItemKind.Separator });
+const preset = (provider: EditorProviderName, description: string, address?: string): ServerItem => ({
   label: presets[provider].title,
   description,
   server: { provider },
@@ -22,7 +22,7 @@ const preset = (provider: EditorProviderName, description: string, address?: str
 });
 
 /** Offers what it finds on this machine and in the editor, then every other provider. */
-export async function pickServer(role: Role, title: string): Promise<Server | undefined> {
+export async function pickServer(role: ModelRole, title: string): Promise<Server | undefined> {
   const choice = await vscode.window.showQuickPick(choices(role), {
     title,
     placeHolder: 'Where does the model run?',
@@ -47,7 +47,7 @@ export async function pickServer(role: Role, title: string): Promise<Server | un
   return address === undefined ? undefined : { provider, baseUrl: address.trim() };
 }
 
-async function choices(role: Role): Promise<Choice[]> {
+async function choices(role: ModelRole): Promise<ServerItem[]> {
   const ollama: Server = { provider: 'ollama', baseUrl: configuredAddress('ollama', role) };
   const [inOllama, inEditor] = await Promise.all([search(ollama), search({ provider: 'vscode' })]);
   const address = withEnvironment(ollama).baseUrl ?? presets.ollama.url;
@@ -74,7 +74,7 @@ async function choices(role: Role): Promise<Choice[]> {
 }
 
 /** The address that the settings give this provider. */
-function configuredAddress(provider: EditorProviderName, role: Role): string | undefined {
+function configuredAddress(provider: EditorProviderName, role: ModelRole): string | undefined {
   try {
     const expert = role === 'expert' && readSetting('expertProvider') === provider && readSetting('expertBaseUrl');
     return expert || (readSetting('provider') === provider && readSetting('baseUrl')) || undefined;

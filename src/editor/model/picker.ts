@@ -5,11 +5,11 @@ import { presets } from '../../providers/presets';
 import { forEditor } from '../../system/advice';
 import { describeError } from '../../system/errors';
 import { writeUserSetting } from '../settings';
-import { isAboutKey, type ModelConnection, type Role } from './connection';
+import { isAboutKey, type ModelConnection, type ModelRole } from './connection';
 import { createAnyModel } from './create-model';
-import { pickName } from './pick-name';
+import { pickModelName } from './pick-name';
 import { pickServer } from './pick-server';
-import { withCancel, withoutLinks } from './progress';
+import { withCancel, defuseLinks } from './progress';
 
 type Settings = ProviderSettings<EditorProviderName>;
 
@@ -36,7 +36,7 @@ const roles = {
  * Asks for provider, address, key and model, and tests them. Nothing is saved unless every step is answered.
  * Gives whether a model was saved.
  */
-export async function pickModel(connection: ModelConnection, role: Role = 'model'): Promise<boolean> {
+export async function pickModel(connection: ModelConnection, role: ModelRole = 'model'): Promise<boolean> {
   const { title } = roles[role];
   const server = await pickServer(role, title);
   if (!server) return false;
@@ -50,13 +50,13 @@ export async function pickModel(connection: ModelConnection, role: Role = 'model
   while (typedKey !== undefined) {
     const keyed = { ...server, apiKey: typedKey || knownKey };
     try {
-      model ??= await pickName(keyed, title);
+      model ??= await pickModelName(keyed, title);
       if (!model || !(await test({ ...keyed, model }))) return false;
     } catch (error) {
       if (!isAboutKey(error)) throw error;
       typedKey = await askSecret(
         title,
-        withoutLinks(`${error.message} Type the API key again.`),
+        defuseLinks(`${error.message} Type the API key again.`),
         'This server needs a key.',
       );
       continue;
@@ -96,12 +96,12 @@ async function test(settings: Settings): Promise<boolean> {
       await tryModel(model, signal);
       return describeTraits(await model.traits(signal));
     });
-    if (offer) void vscode.window.showInformationMessage(withoutLinks(`Connected to ${settings.model}: ${offer}.`));
+    if (offer) void vscode.window.showInformationMessage(defuseLinks(`Connected to ${settings.model}: ${offer}.`));
     return offer !== undefined;
   } catch (error) {
     if (isAboutKey(error)) throw error;
     const answer = await vscode.window.showWarningMessage(
-      withoutLinks(forEditor(describeError(error))),
+      defuseLinks(forEditor(describeError(error))),
       'Try Again',
       'Save Anyway',
     );
@@ -109,7 +109,7 @@ async function test(settings: Settings): Promise<boolean> {
   }
 }
 
-async function save(role: Role, { provider, baseUrl = '', model = '' }: Settings): Promise<void> {
+async function save(role: ModelRole, { provider, baseUrl = '', model = '' }: Settings): Promise<void> {
   const names = roles[role];
   // A price and a context size belong to the model that they were given for.
   if (vscode.workspace.getConfiguration('tracefix').get(names.model) !== model)

@@ -2,20 +2,20 @@ import * as vscode from 'vscode';
 import type { SavedInvestigation } from '../../engine/api';
 import { headline } from '../../failures';
 import type { ViewMessage } from '../../protocol/messages';
-import type { EntryView, Notice, NoticeAction, PanelState, Task } from '../../protocol/views';
+import type { EntryView, Notice, NoticeAction, PanelState, ReviewTask } from '../../protocol/views';
 import { forEditor } from '../../system/advice';
 import { TracefixError } from '../../system/errors';
 import { captureFromDescription } from '../entry/description';
 import { captureFromText } from '../entry/text';
 import { commandIds } from '../ids';
 import type { Capture } from '../inbox/capture';
-import type { Entry } from '../inbox/inbox';
+import type { InboxEntry } from '../inbox/inbox';
 import { muteEntry } from '../inbox/muting';
 import { showLine } from '../lines';
 import { errorNotice } from '../notices';
 import { AttachmentTray } from '../review/attachment-tray';
 import type { Reopened, Review } from '../review/review';
-import { findSubject, subjectOfRecord, type Subject } from '../review/subject';
+import { findSubject, subjectOfRecord, type ReviewSubject } from '../review/subject';
 import type { Parts } from '../services';
 import { Panel } from './panel';
 import { SavedList } from './saved-list';
@@ -61,7 +61,7 @@ export class PanelController implements vscode.Disposable {
   }
 
   /** Starts a review in place of the current one. It resolves once the review is on show, not when it ends. */
-  async debug(capture: Capture, task: Task = 'fix'): Promise<void> {
+  async debug(capture: Capture, task: ReviewTask = 'fix'): Promise<void> {
     const subject = await findSubject(capture, task);
     if (subject) await Promise.all([this.open(subject), this.panel.reveal()]);
   }
@@ -109,7 +109,7 @@ export class PanelController implements vscode.Disposable {
     void this.shutDown();
   }
 
-  private async open(subject: Subject, saved?: Reopened, isStillWanted = () => true): Promise<void> {
+  private async open(subject: ReviewSubject, saved?: Reopened, isStillWanted = () => true): Promise<void> {
     const { editorReview } = await import('../review/editor-host');
     if (!isStillWanted()) return;
     const onSaved = ({ id }: SavedInvestigation): void => {
@@ -206,7 +206,7 @@ export class PanelController implements vscode.Disposable {
     }
   }
 
-  private async handleEntry(kind: Extract<ViewMessage, { entryId: string }>['kind'], entry: Entry): Promise<void> {
+  private async handleEntry(kind: Extract<ViewMessage, { entryId: string }>['kind'], entry: InboxEntry): Promise<void> {
     const marker = this.parts.markers.markerOf(entry);
     if (kind === 'debug') await this.debug(entry.capture);
     else if (kind === 'mute') await muteEntry(this.parts, entry);
@@ -229,7 +229,7 @@ export class PanelController implements vscode.Disposable {
     };
   }
 
-  private entryView(entry: Entry): EntryView {
+  private entryView(entry: InboxEntry): EntryView {
     const { id, capture, count, tests } = entry;
     const marker = this.parts.markers.markerOf(entry);
     return {

@@ -4,7 +4,7 @@ import { rootHolding } from '../workspace';
 import { findPython } from './interpreter';
 import { nearest } from './nearest';
 
-interface Checker {
+interface ProblemSource {
   /** Matches a diagnostic's `source`. */
   readonly source: RegExp;
   readonly program: string;
@@ -14,7 +14,7 @@ interface Checker {
 }
 
 const pythonManifests = ['pyproject.toml', 'setup.cfg'];
-const checkers: readonly Checker[] = [
+const checkers: readonly ProblemSource[] = [
   {
     source: /^(?:ts|typescript)$/,
     program: 'tsc',

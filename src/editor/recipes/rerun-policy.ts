@@ -24,7 +24,7 @@ export function whyNotRerun(
 /** Far longer than a program takes to end once it has crashed. */
 const outlivedMs = 3000;
 
-interface Ending {
+interface TerminalEnding {
   /** Undefined when the terminal gave none. */
   readonly exitCode: number | undefined;
   readonly shell: string | undefined;
@@ -35,7 +35,7 @@ interface Ending {
 }
 
 /** Whether the user stopped a command. A server may catch Ctrl+C and end well, and PowerShell reports only 0 or 1. */
-export function wasStopped({ exitCode, shell, tail, sinceFailureMs = 0 }: Ending): boolean {
+export function wasStopped({ exitCode, shell, tail, sinceFailureMs = 0 }: TerminalEnding): boolean {
   if (exitCode === undefined || exitCode === 130) return true;
   if (/^\^C|^KeyboardInterrupt\b|Terminate batch job/m.test(cleanText(tail.slice(-1000)))) return true;
   return /(?:pwsh|powershell)(?:\.exe)?$/i.test(shell ?? '') && sinceFailureMs >= outlivedMs;

@@ -1,9 +1,9 @@
 import type { Failure } from '../../failures';
-import type { Replay } from '../../system/http-request';
+import type { RequestReplay } from '../../system/http-request';
 import type { Rerun } from '../inbox/capture';
 
 /** What is known of the request behind a server's failure. `missing` says why it cannot be sent again as it is. */
-export type SeenRequest = { readonly replay: Replay } | { readonly missing: string };
+export type SeenRequest = { readonly replay: RequestReplay } | { readonly missing: string };
 
 const inHttpServer = /[>:]\/?(?:_http_server|internal\/http2\/core)$/;
 const inFramework =

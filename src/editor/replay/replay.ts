@@ -5,10 +5,10 @@ import { hidden } from '../../debugger/replay/previews';
 import type { OpenRecording } from '../../debugger/replay/views';
 import type { Recording } from '../../failures/recording';
 import { markerPattern } from '../../system/secrets/marker';
-import { replayDebugType } from '../ids';
+import { recordingDebugType } from '../ids';
 
 /** A launch configuration holds only an id, since other extensions can read it. */
-const replays = new Map<unknown, OpenRecording>();
+const openRecordings = new Map<unknown, OpenRecording>();
 
 /** Whether the file, as the editor has it, is the recorded text but for the secrets that were taken out of that. */
 async function isUnchanged(file: string, recorded: string): Promise<boolean> {
@@ -26,21 +26,21 @@ async function isUnchanged(file: string, recorded: string): Promise<boolean> {
 
 const sessions = new Set<vscode.DebugSession>();
 
-export function registerReplay(): vscode.Disposable {
+export function registerRecordings(): vscode.Disposable {
   return vscode.Disposable.from(
-    vscode.debug.registerDebugAdapterDescriptorFactory(replayDebugType, {
+    vscode.debug.registerDebugAdapterDescriptorFactory(recordingDebugType, {
       async createDebugAdapterDescriptor(session) {
         const { configuration } = session;
         sessions.add(session);
-        const { ReplayAdapter } = await import('../../debugger/replay/adapter');
+        const { RecordingAdapter } = await import('../../debugger/replay/adapter');
         return new vscode.DebugAdapterInlineImplementation(
-          new ReplayAdapter(() => replays.get(configuration.replayId)),
+          new RecordingAdapter(() => openRecordings.get(configuration.replayId)),
         );
       },
     }),
     vscode.debug.onDidTerminateDebugSession((session) => {
       sessions.delete(session);
-      replays.delete(session.configuration.replayId);
+      openRecordings.delete(session.configuration.replayId);
     }),
   );
 }
@@ -53,10 +53,10 @@ export async function openRecording(recording: Recording, root: string): Promise
     if (await isUnchanged(path.join(root, file), text)) unchanged.add(file);
   }
   const replayId = randomUUID();
-  replays.set(replayId, { recording, root, unchanged });
+  openRecordings.set(replayId, { recording, root, unchanged });
   const name = `${recording.type ?? 'Failure'} (recorded)`;
   const configuration = {
-    type: replayDebugType,
+    type: recordingDebugType,
     request: 'launch',
     name,
     replayId,
@@ -65,6 +65,6 @@ export async function openRecording(recording: Recording, root: string): Promise
   // Nothing runs, so there is no reason to save the user's files first.
   const hasStarted = await vscode.debug.startDebugging(undefined, configuration, { suppressSaveBeforeStart: true });
   if (hasStarted) await vscode.commands.executeCommand('workbench.view.debug');
-  else replays.delete(replayId);
+  else openRecordings.delete(replayId);
   return hasStarted;
 }

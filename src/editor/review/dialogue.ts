@@ -5,16 +5,16 @@ import { allowAlways, readAllowed } from '../../system/allowed-store';
 import { describeFiles } from './diff-view';
 import type { AskConsent } from './run-plan';
 
-type Answer = Extract<ViewMessage, { kind: `answer${string}` }>;
+type UserAnswer = Extract<ViewMessage, { kind: `answer${string}` }>;
 export type QuestionPorts = Required<
   Pick<Ports, 'alwaysAllowed' | 'approveAccess' | 'approveRisks' | 'approveCommand' | 'askUser'>
 >;
 
-const isAnswer = (message: ViewMessage): message is Answer => message.kind.startsWith('answer');
+const isAnswer = (message: ViewMessage): message is UserAnswer => message.kind.startsWith('answer');
 
 /** A review's questions to the user, one at a time. Cancelling the work withdraws the question. */
-export class Dialogue {
-  private resolve: ((answer: Answer) => void) | undefined;
+export class UserQuestions {
+  private resolve: ((answer: UserAnswer) => void) | undefined;
 
   constructor(private readonly show: (question: Question | null) => void) {}
 
@@ -54,10 +54,10 @@ export class Dialogue {
     };
   }
 
-  private ask(question: Question, signal: AbortSignal): Promise<Answer> {
+  private ask(question: Question, signal: AbortSignal): Promise<UserAnswer> {
     signal.throwIfAborted();
     this.show(question);
-    return new Promise<Answer>((resolve, reject) => {
+    return new Promise<UserAnswer>((resolve, reject) => {
       this.resolve = resolve;
       signal.addEventListener('abort', () => reject(signal.reason as Error), { once: true });
     }).finally(() => this.show(null));

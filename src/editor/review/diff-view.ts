@@ -1,7 +1,7 @@
 import { parsePatch, structuredPatch, type StructuredPatch } from 'diff';
 import type { FileChange, Patch } from '../../patch/patch';
 import { startsDeclaration } from '../../protocol/declarations';
-import type { DiffLine, FileView, Hunk } from '../../protocol/views';
+import type { DiffLine, FileView, HunkView } from '../../protocol/views';
 
 /** The native diff editor shows the rest. */
 const shownLines = 5000;
@@ -37,7 +37,7 @@ function hunksOf(change: FileChange): Pick<FileView, 'hunks' | 'cut'> {
 }
 
 function numberHunks(diff: StructuredPatch, source: readonly string[]): Pick<FileView, 'hunks' | 'cut'> {
-  const hunks: Hunk[] = [];
+  const hunks: HunkView[] = [];
   let room = shownLines;
   for (const hunk of diff.hunks) {
     let { oldStart: before, newStart: after } = hunk;

@@ -17,13 +17,13 @@ import { openMarkdown, saveProfile, searchTheWeb } from './external-actions';
 import type { FileEvent, ProjectFiles, ReviewHost, RunContext } from './host';
 import { InlineValues } from './inline-values';
 import { Review, type Reopened, type ReviewServices } from './review';
-import type { Subject } from './subject';
+import type { ReviewSubject } from './subject';
 
 /** Later failures of a terminal get the environment that it last listed. */
 const terminalEnvironments = new WeakMap<vscode.Terminal, Recipe['env']>();
 
 export function editorReview(
-  subject: Subject,
+  subject: ReviewSubject,
   parts: Parts,
   panel: Pick<ReviewServices, 'tray' | 'onChange' | 'onSaved'>,
   saved?: Reopened,
@@ -32,7 +32,7 @@ export function editorReview(
   return new Review(subject, { ...panel, host: editorHost(subject, parts), consents: parts.consents, onFixed }, saved);
 }
 
-function editorHost(subject: Subject, { connection, documents, terminals }: Parts): ReviewHost {
+function editorHost(subject: ReviewSubject, { connection, documents, terminals }: Parts): ReviewHost {
   const { root, capture } = subject;
   const inlineValues = new InlineValues(root);
   return {
@@ -53,7 +53,7 @@ function editorHost(subject: Subject, { connection, documents, terminals }: Part
   };
 }
 
-function projectFiles({ root, capture: { cells } }: Subject): ProjectFiles {
+function projectFiles({ root, capture: { cells } }: ReviewSubject): ProjectFiles {
   const watch = (listener: (event: FileEvent) => void): vscode.Disposable => {
     const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(uriOf(root, ''), '**'));
     const onDisk = (uri: vscode.Uri): void => {
@@ -79,7 +79,7 @@ function projectFiles({ root, capture: { cells } }: Subject): ProjectFiles {
   };
 }
 
-function runContext({ root, capture: { terminal } }: Subject, terminals: TerminalCapture): RunContext {
+function runContext({ root, capture: { terminal } }: ReviewSubject, terminals: TerminalCapture): RunContext {
   return {
     isTrusted: () => vscode.workspace.isTrusted,
     suite: () => readSetting('testCommand', uriOf(root, '')),

@@ -4,7 +4,7 @@ import { lineAfterEdits } from '../lines';
 import { uriOf } from '../workspace';
 import { describeValues, namedIn } from './value-labels';
 
-interface Mark {
+interface InlineValue {
   readonly uri: string;
   /** From 1. */
   line: number;
@@ -16,7 +16,7 @@ interface Mark {
 
 /** Shows the recorded values at the end of each failing line, for as long as that line is the one that ran. */
 export class InlineValues implements vscode.Disposable {
-  private marks: Mark[] = [];
+  private marks: InlineValue[] = [];
   private readonly decoration = vscode.window.createTextEditorDecorationType({
     after: {
       color: new vscode.ThemeColor('editor.inlineValuesForeground'),
@@ -56,7 +56,7 @@ export class InlineValues implements vscode.Disposable {
     if (marks.length > 0) this.paint();
   }
 
-  private marksOf(document: vscode.TextDocument): Mark[] {
+  private marksOf(document: vscode.TextDocument): InlineValue[] {
     return this.marks.filter(({ uri }) => uri === document.uri.toString());
   }
 

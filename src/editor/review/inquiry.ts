@@ -11,7 +11,7 @@ import {
 } from '../../engine/api';
 import { followUp } from '../../engine/api/ask';
 import { confirmTest } from '../../engine/api/history';
-import { investigate, verifyPatch } from '../../engine/api/investigate';
+import { investigate, verifyGivenPatch } from '../../engine/api/investigate';
 import {
   formatReadableDiff,
   rebasePatch,
@@ -29,13 +29,13 @@ import { describeCommand } from '../../system/recipe';
 import { recordedSecrets } from '../capture/recorded-secrets';
 import { logError } from '../log';
 import { errorNotice } from '../notices';
-import { Dialogue } from './dialogue';
+import { UserQuestions } from './dialogue';
 import type { ModelPorts, ReviewHost } from './host';
 import type { AskAgain, RunPlan } from './run-plan';
 import type { Saving } from './saving';
 import type { Snapshots } from './staleness';
 import type { ReviewState } from './state';
-import type { Subject } from './subject';
+import type { ReviewSubject } from './subject';
 import { showingWaits } from './waiting';
 
 /** What will go with the user's next description, note or question. */
@@ -55,14 +55,14 @@ interface Wishes {
 
 /** Puts a review's requests to the engine, and shows what comes back. */
 export class Inquiry {
-  readonly dialogue = new Dialogue((question) => this.state.update({ question, id: randomUUID() }));
+  readonly dialogue = new UserQuestions((question) => this.state.update({ question, id: randomUUID() }));
   private revisions: readonly { readonly note: string; readonly diff: string | null }[] = [];
   private testRun: Result['regressionTest'];
   private hasAskedToBisect = false;
   private attached: readonly Attachment[] = [];
 
   constructor(
-    private readonly subject: Subject,
+    private readonly subject: ReviewSubject,
     private readonly state: ReviewState,
     private readonly plan: RunPlan,
     private readonly snapshots: Snapshots,
@@ -198,11 +198,11 @@ export class Inquiry {
     const { capture, task } = this.subject;
     const isInPlace = task === 'ownChanges' && !profile;
     const request = { ...this.plan.runSetup(base), patch, failure, profile, isInPlace, origin: capture.origin };
-    const byCommand = await verifyPatch(request, ports, signal);
+    const byCommand = await verifyGivenPatch(request, ports, signal);
     const regressionTest = ranThePatch(byCommand.verdict) ? undefined : await this.approvedTest(patch, ports);
     if (!regressionTest) return byCommand;
     const testEnvironment = await this.plan.testEnvironment();
-    return verifyPatch({ ...request, recipe: null, regressionTest, testEnvironment }, ports, signal);
+    return verifyGivenPatch({ ...request, recipe: null, regressionTest, testEnvironment }, ports, signal);
   }
 
   /** A test that this review has not run yet, as in a reopened one, needs permission first. */

@@ -3,7 +3,7 @@ import { errorNotice } from '../notices';
 import type { RunPlan } from './run-plan';
 import type { ReviewState } from './state';
 
-export type Job = (signal: AbortSignal) => Promise<void>;
+export type ReviewJob = (signal: AbortSignal) => Promise<void>;
 
 /** Runs a review's jobs, one at a time. If one ends early, the last finished result is shown again. */
 export class ReviewJobs {
@@ -22,7 +22,7 @@ export class ReviewJobs {
   }
 
   /** `phase` is what the panel shows meanwhile. */
-  run(job: Job, phase: Phase = 'working'): Promise<void> {
+  run(job: ReviewJob, phase: Phase = 'working'): Promise<void> {
     const { state } = this;
     const cancel = new AbortController();
     const earlier = { shown: state.shown, patch: state.patch, command: this.plan.command };

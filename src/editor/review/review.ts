@@ -9,14 +9,14 @@ import { accept, followFiles, undo } from './accept';
 import type { Consents } from './consents';
 import type { FileEvent, ReviewHost } from './host';
 import { Inquiry, type Tray } from './inquiry';
-import { ReviewJobs, type Job } from './jobs';
+import { ReviewJobs, type ReviewJob } from './jobs';
 import { measure } from './measure';
 import { recordingOfPause } from './paused-values';
 import { RunPlan } from './run-plan';
 import { Saving } from './saving';
 import { Snapshots } from './staleness';
 import { ReviewState } from './state';
-import type { Subject } from './subject';
+import type { ReviewSubject } from './subject';
 
 export interface ReviewServices {
   readonly host: ReviewHost;
@@ -52,7 +52,7 @@ export class Review {
   private isFixed: boolean | undefined;
 
   constructor(
-    private readonly subject: Subject,
+    private readonly subject: ReviewSubject,
     private readonly services: ReviewServices,
     private readonly saved?: Reopened,
   ) {
@@ -202,7 +202,7 @@ export class Review {
   }
 
   /** The jobs that replace what is on show. */
-  private engineJob(message: ReviewMessage): Job | undefined {
+  private engineJob(message: ReviewMessage): ReviewJob | undefined {
     const { state, inquiry } = this;
     const { steps } = state.shown;
     switch (message.kind) {

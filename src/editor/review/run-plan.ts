@@ -9,11 +9,11 @@ import type { Capture, Rerun } from '../inbox/capture';
 import { hashOf, type Consent, type Consents } from './consents';
 import type { RunContext } from './host';
 import { ServerPlan } from './server-plan';
-import type { Subject } from './subject';
+import type { ReviewSubject } from './subject';
 
-type Reply = Omit<Extract<ViewMessage, { kind: 'answerConsent' }>, 'kind' | 'reviewId'>;
+type ConsentAnswer = Omit<Extract<ViewMessage, { kind: 'answerConsent' }>, 'kind' | 'reviewId'>;
 
-export type AskConsent = (question: ConsentQuestion) => Promise<Reply>;
+export type AskConsent = (question: ConsentQuestion) => Promise<ConsentAnswer>;
 
 export type AskAgain = 'never' | 'ifDeclined' | 'always';
 
@@ -31,7 +31,7 @@ export class RunPlan {
   private readonly server: ServerPlan;
 
   constructor(
-    { capture, root }: Subject,
+    { capture, root }: ReviewSubject,
     private readonly runs: RunContext,
     private readonly consents: Consents,
   ) {
@@ -82,7 +82,7 @@ export class RunPlan {
     if (!this.canSetCommand) return;
     const suite = this.runs.suite();
     const known = this.knownAnswer(offered, suite);
-    let reply: Reply | undefined;
+    let reply: ConsentAnswer | undefined;
     for (let isOpen = askAgain === 'always' || this.isOpen(rerun, known, askAgain); isOpen;) {
       reply = await ask(this.question(rerun, offered, reply?.command ?? known?.command, suite));
       if (reply.answer === 'restart') await this.server.restart(withLine(offered, consentFrom(reply, offered).command));
@@ -136,7 +136,7 @@ export class RunPlan {
   }
 
   /** Whether the reply leaves nothing to ask: a server needs a request. */
-  private async isWhole({ answer, afterwards = 'nothing', request = '' }: Reply, offered: Recipe): Promise<boolean> {
+  private async isWhole({ answer, afterwards = 'nothing', request = '' }: ConsentAnswer, offered: Recipe): Promise<boolean> {
     return answer !== 'restart' && this.server.take(afterwards, request, offered);
   }
 
@@ -191,7 +191,7 @@ function withLine(recipe: Recipe, line: string | undefined): Recipe {
   return line ? { ...recipe, command: { kind: 'shell', line, shell } } : recipe;
 }
 
-function consentFrom({ answer, command, afterwards }: Reply, offered: Recipe, rerun?: Rerun): Consent {
+function consentFrom({ answer, command, afterwards }: ConsentAnswer, offered: Recipe, rerun?: Rerun): Consent {
   const seemsServer = Boolean(offered.replay ?? rerun?.missingRequest) || rerun?.recipe === null;
   const typed = command.trim();
   return {

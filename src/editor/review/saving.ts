@@ -7,7 +7,7 @@ import { WriteThrough } from '../write-through';
 import { describeDiff } from './diff-view';
 import type { RunPlan } from './run-plan';
 import type { ReviewState } from './state';
-import type { Subject } from './subject';
+import type { ReviewSubject } from './subject';
 import { savedRunViews } from './views';
 
 /** The one writer of a review's record. The record follows the state, so the window may close at any moment. */
@@ -23,7 +23,7 @@ export class Saving {
   private readonly writer = new WriteThrough(() => this.write());
 
   constructor(
-    private readonly subject: Subject,
+    private readonly subject: ReviewSubject,
     private readonly state: ReviewState,
     private readonly plan: RunPlan,
     private readonly onSaved: (record: SavedInvestigation) => void,

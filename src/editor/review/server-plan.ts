@@ -1,7 +1,7 @@
 import { parseReplay } from '../../engine/api/servers';
 import type { ConsentQuestion } from '../../protocol/views';
 import { describeError, TracefixError } from '../../system/errors';
-import { describeRequest, type Replay } from '../../system/http-request';
+import { describeRequest, type RequestReplay } from '../../system/http-request';
 import type { Recipe } from '../../system/recipe';
 import type { Restarted } from '../entry/servers';
 import type { Capture, Rerun } from '../inbox/capture';
@@ -15,7 +15,7 @@ const sendItAgain = 'The server now runs in the Tracefix terminal. Send the fail
 
 /** What a review knows of the request or the page that shows its failure. It is kept in memory only. */
 export class ServerPlan {
-  private typed: Replay | undefined;
+  private typed: RequestReplay | undefined;
   private restarted: Restarted | undefined;
   private readonly page: string | undefined;
   /** Why the last answer could not be used. */
@@ -40,7 +40,7 @@ export class ServerPlan {
       : own;
   }
 
-  replayFor(offered: Recipe): Replay | undefined {
+  replayFor(offered: Recipe): RequestReplay | undefined {
     return this.typed ?? offered.replay;
   }
 

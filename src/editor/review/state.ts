@@ -10,7 +10,7 @@ import { problemNotice } from '../notices';
 import { describeFiles } from './diff-view';
 import type { Display } from './host';
 import { Links } from './links';
-import type { Subject } from './subject';
+import type { ReviewSubject } from './subject';
 import { describeSent, verdictView, viewChange, whatChangedView } from './views';
 
 /** The part of the view that is not read from the run plan or counted. */
@@ -52,7 +52,7 @@ export class ReviewState {
   readonly links: Links;
 
   constructor(
-    { capture, root, place, task }: Subject,
+    { capture, root, place, task }: ReviewSubject,
     key: string,
     private readonly display: Pick<Display, 'inlineValues'>,
     private readonly onChange: () => void,

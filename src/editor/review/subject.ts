@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { SavedInvestigation, Place } from '../../engine/api';
 import { fileOutside } from '../../context/outside';
-import type { Task } from '../../protocol/views';
+import type { ReviewTask } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';
 import type { Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
@@ -10,15 +10,15 @@ import { captureFromRecord } from '../recipes/saved';
 import { readSurroundings } from '../recipes/surroundings';
 import { locateCapture, rootHolding, workspaceRoots } from '../workspace';
 
-export interface Subject {
+export interface ReviewSubject {
   readonly capture: Capture;
   readonly root: string;
   readonly place: Place | undefined;
-  readonly task: Task;
+  readonly task: ReviewTask;
 }
 
 /** Finds the folder and line that a failure belongs to. Undefined when the user declines to choose between files. */
-export async function findSubject(capture: Capture, task: Task): Promise<Subject | undefined> {
+export async function findSubject(capture: Capture, task: ReviewTask): Promise<ReviewSubject | undefined> {
   const likelyRoot = (capture.cwd && rootHolding(capture.cwd)) || workspaceRoots()[0];
   if (!likelyRoot) {
     throw new TracefixError(
@@ -51,7 +51,7 @@ export async function findSubject(capture: Capture, task: Task): Promise<Subject
   return (await vscode.window.showQuickPick(items, { title, ignoreFocusOut: true }))?.subject;
 }
 
-export async function subjectOfRecord(record: SavedInvestigation, inbox: Inbox): Promise<Subject> {
+export async function subjectOfRecord(record: SavedInvestigation, inbox: Inbox): Promise<ReviewSubject> {
   const { root } = record;
   const capture = captureFromRecord(record, inbox.listedAndCleared, (startedBy) => readSurroundings(startedBy, root));
   const located = await locateCapture(capture);

@@ -9,7 +9,7 @@ import {
 import { cleanText, errorLineMatches, type Failure } from '../../failures';
 import type { ReviewView, VerdictView, WhatChangedView } from '../../protocol/views';
 import { describeBisectOffer, describeWhatChanged, type WhatChanged } from '../../protocol/what-changed';
-import { checkTitles, describeEnding, describeExchange, markOf, runTitles } from '../../protocol/wording';
+import { checkTitles, describeRunStatus, describeExchange, markOf, runTitles } from '../../protocol/wording';
 import { forEditor } from '../../system/advice';
 import { describeDiff } from './diff-view';
 import { comparisonView } from './measurement-views';
@@ -27,7 +27,7 @@ export function verdictView(verdict: Verdict): VerdictView {
   // Unless tests have judged the result, the user has to, by the last run that was made.
   const telling = proof === 'tests' ? undefined : (suiteAfter ?? after ?? before);
   const run = (title: string, report: RunReport | undefined): VerdictView['runs'] => {
-    const view = report && runView(`${title} (${describeEnding(report)})`, outputOf(report), report.failures);
+    const view = report && runView(`${title} (${describeRunStatus(report)})`, outputOf(report), report.failures);
     return view ? [{ ...view, isOpen: report === telling }] : [];
   };
   return {

@@ -7,7 +7,7 @@ export { describeRisk } from '../../verify/describe-risk';
 export { awaitsConfirmation, type Check, type Verdict } from '../../verify/verdict';
 export type { Attachment } from '../attachments';
 export { budgetFrom, type Budget } from '../budget';
-export { ok, problemFrom, renderFindings, warning, type Finding } from '../doctor/finding';
+export { ok, problemFrom, renderFindings, warning, type DoctorFinding } from '../doctor/finding';
 export { addUsage, emptyResult, noUsage, problemOf, unfinishedResult } from '../events';
 export type { EngineEvent, Outcome, Problem, Result, Stage, Usage } from '../events';
 export type { SavedInvestigation, StartedBy } from '../history/record';

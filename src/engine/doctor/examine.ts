@@ -1,14 +1,14 @@
 import { homedir, tmpdir } from 'node:os';
 import { pathWithin } from '../../system/project';
 import type { Connection } from '../ports';
-import { type Finding, warning } from './finding';
+import { type DoctorFinding, warning } from './finding';
 import { examineModels } from './models';
 import { examineProject } from './project';
 import { examineSandbox } from './sandbox';
-import { examineDebugpy, examineNode, examinePython, findPython } from './runtimes';
+import { examineDebugpy, examineNode, examinePython, findWorkingPython } from './runtimes';
 
 /** What a host knows of the user's set-up. */
-export interface Setting {
+export interface HostSetup {
   /** Absent with no project open. */
   readonly root?: string;
   /** False where nothing may be run. */
@@ -23,7 +23,7 @@ export interface Setting {
 }
 
 /** Checks what both hosts share. It runs none of the project's code, and changes nothing. */
-export async function examine(setting: Setting, signal: AbortSignal): Promise<Finding[]> {
+export async function examine(setting: HostSetup, signal: AbortSignal): Promise<DoctorFinding[]> {
   const { connect } = setting;
   // Both settle first, so that a cancel leaves no copy behind.
   const found = await Promise.allSettled([
@@ -36,7 +36,7 @@ export async function examine(setting: Setting, signal: AbortSignal): Promise<Fi
   });
 }
 
-async function examineTools(setting: Setting, signal: AbortSignal): Promise<Finding[]> {
+async function examineTools(setting: HostSetup, signal: AbortSignal): Promise<DoctorFinding[]> {
   if (!setting.isTrusted) {
     const detail = 'The workspace is not trusted, so nothing runs: no fix is verified, and no interpreter was checked.';
     return [warning('copy', detail, 'Trust it with "Workspaces: Manage Workspace Trust".')];
@@ -44,7 +44,7 @@ async function examineTools(setting: Setting, signal: AbortSignal): Promise<Find
   const holdsEverything = (folder: string): boolean =>
     [homedir(), tmpdir()].some((wide) => pathWithin(folder, wide) !== undefined);
   const root = setting.root && !holdsEverything(setting.root) ? setting.root : undefined;
-  const python = await findPython(setting.python, root, signal);
+  const python = await findWorkingPython(setting.python, root, signal);
   const noProject = warning(
     'copy',
     'This is not a project folder, so no tests were looked for.',

@@ -1,28 +1,28 @@
 import { describeError, TracefixError } from '../../system/errors';
 
-export type Subject = keyof typeof titles;
+export type DoctorTopic = keyof typeof titles;
 
 /** A warning costs a feature; a problem stops Tracefix from doing what it was set to do. Each has a remedy. */
-export type Finding = { readonly name: Subject; readonly detail: string } & (
+export type DoctorFinding = { readonly name: DoctorTopic; readonly detail: string } & (
   | { readonly status: 'ok'; readonly remedy?: undefined }
   | { readonly status: 'warning' | 'problem'; readonly remedy: string }
 );
 
-export const ok = (name: Subject, detail: string): Finding => ({ name, status: 'ok', detail });
-export const warning = (name: Subject, detail: string, remedy: string): Finding => ({
+export const ok = (name: DoctorTopic, detail: string): DoctorFinding => ({ name, status: 'ok', detail });
+export const warning = (name: DoctorTopic, detail: string, remedy: string): DoctorFinding => ({
   name,
   status: 'warning',
   detail,
   remedy,
 });
-export const problem = (name: Subject, detail: string, remedy: string): Finding => ({
+export const problem = (name: DoctorTopic, detail: string, remedy: string): DoctorFinding => ({
   name,
   status: 'problem',
   detail,
   remedy,
 });
 
-export function problemFrom(name: Subject, error: unknown): Finding {
+export function problemFrom(name: DoctorTopic, error: unknown): DoctorFinding {
   if (error instanceof TracefixError) return problem(name, error.message, error.nextStep);
   return problem(name, describeError(error), 'Try again; if it persists, report it.');
 }
@@ -42,7 +42,7 @@ const titles = {
 };
 
 interface Look {
-  readonly paint?: (status: Finding['status'], text: string) => string;
+  readonly paint?: (status: DoctorFinding['status'], text: string) => string;
   /** For a reader that does not wrap long lines. */
   readonly columns?: number;
 }
@@ -50,7 +50,7 @@ interface Look {
 const margin = ' '.repeat(20);
 
 /** A finding a line, with its remedy below. `paint` may colour a status. */
-export function renderFindings(findings: readonly Finding[], { paint, columns = Infinity }: Look = {}): string {
+export function renderFindings(findings: readonly DoctorFinding[], { paint, columns = Infinity }: Look = {}): string {
   const rows = findings.map(({ name, status, detail, remedy }) => {
     const head = (paint?.(status, status.padEnd(9)) ?? status.padEnd(9)) + titles[name].padEnd(11);
     const room = columns - margin.length;

@@ -5,13 +5,13 @@ import { describeTraits } from '../../providers/offer';
 import { advice } from '../../system/advice';
 import { limits } from '../../system/limits';
 import type { Connection } from '../ports';
-import { type Finding, ok, problemFrom, warning } from './finding';
+import { type DoctorFinding, ok, problemFrom, warning } from './finding';
 
 /** Only lists and details are asked for, so no token is spent. With no model, nothing is contacted. */
 export async function examineModels(
   connect: () => Connection | Promise<Connection>,
   signal: AbortSignal,
-): Promise<Finding[]> {
+): Promise<DoctorFinding[]> {
   let connection: Connection;
   try {
     connection = await connect();
@@ -30,7 +30,7 @@ export async function examineModels(
   return found.flat();
 }
 
-async function examineModel(name: 'provider' | 'expert', model: ServedModel, signal: AbortSignal): Promise<Finding[]> {
+async function examineModel(name: 'provider' | 'expert', model: ServedModel, signal: AbortSignal): Promise<DoctorFinding[]> {
   try {
     const listed = await model.models(signal);
     const traits = await model.traits(signal);

@@ -6,13 +6,13 @@ import { limits } from '../../system/limits';
 import { findSuites } from '../../verify/suites/find-suites';
 import type { Suite } from '../../verify/suites/suite';
 import { CopyRunner } from '../../run/copy-runner';
-import { type Finding, ok, problemFrom, warning } from './finding';
+import { type DoctorFinding, ok, problemFrom, warning } from './finding';
 import type { Python } from './runtimes';
 
 const shownSuites = 5;
 
 export interface ProjectFindings {
-  readonly findings: readonly Finding[];
+  readonly findings: readonly DoctorFinding[];
   readonly files: readonly string[];
   /** The project's virtual environments. */
   readonly environments: readonly string[];
@@ -54,7 +54,7 @@ function findAllSuites(runner: CopyRunner, python: Python | undefined, signal: A
   return findSuites(['.'], { runner, run: { interpreter: isOwn ? python.file : undefined }, signal });
 }
 
-function describeSuites(root: string, suites: readonly Suite[]): Finding {
+function describeSuites(root: string, suites: readonly Suite[]): DoctorFinding {
   if (suites.length === 0) {
     const remedy = `If the project has tests, name their command with ${advice('suite')}.`;
     return warning('tests', 'None was found, so a fix is checked only with the command that failed.', remedy);

@@ -7,7 +7,7 @@ import { orNothing } from '../../system/errors';
 import { parseJson } from '../../system/json';
 import { runCommand } from '../../system/process';
 import { type Command, describeCommand } from '../../system/recipe';
-import { type Finding, ok, problem, warning } from './finding';
+import { type DoctorFinding, ok, problem, warning } from './finding';
 
 const answerMs = 30_000;
 // -c would put the folder that it runs in first on the path.
@@ -34,7 +34,7 @@ async function ask(argv: string[], cwd: string, signal: AbortSignal): Promise<st
 }
 
 /** `chosen` is the interpreter that the host knows of. Version managers choose by `cwd`. */
-export async function findPython(
+export async function findWorkingPython(
   chosen: string | undefined,
   cwd: string | undefined,
   signal: AbortSignal,
@@ -49,7 +49,7 @@ export async function findPython(
 }
 
 /** `environments` are the project's virtual environments. */
-export function examinePython(python: Python | undefined, isUsed: boolean, environments: readonly string[]): Finding {
+export function examinePython(python: Python | undefined, isUsed: boolean, environments: readonly string[]): DoctorFinding {
   if (!python) {
     if (!isUsed) return ok('python', 'Not found, and not needed here.');
     return problem(
@@ -68,7 +68,7 @@ export function examinePython(python: Python | undefined, isUsed: boolean, envir
   return warning('python', `${detail} The project has its own environment, ${own}, which is not in use.`, remedy);
 }
 
-export async function examineDebugpy(python: Python, extensionFolders: readonly string[]): Promise<Finding> {
+export async function examineDebugpy(python: Python, extensionFolders: readonly string[]): Promise<DoctorFinding> {
   if (python.hasDebugpy) return ok('debugpy', 'Installed for that Python.');
   const [folder] = await debugpyFolders({ extensionFolders });
   if (folder) return ok('debugpy', `The copy in ${folder} is used.`);
@@ -77,7 +77,7 @@ export async function examineDebugpy(python: Python, extensionFolders: readonly 
   return warning('debugpy', 'Not found, so Python programs cannot be debugged yet.', remedy);
 }
 
-export async function examineNode(isUsed: boolean, cwd: string | undefined, signal: AbortSignal): Promise<Finding> {
+export async function examineNode(isUsed: boolean, cwd: string | undefined, signal: AbortSignal): Promise<DoctorFinding> {
   const answer = await ask(
     ['node', '-p', 'process.versions.node + " at " + process.execPath'],
     cwd ?? tmpdir(),

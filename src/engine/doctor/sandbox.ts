@@ -1,8 +1,8 @@
 import { findSandbox, whyNoSandbox } from '../../run/containment/containment';
-import { ok, warning, type Finding } from './finding';
+import { ok, warning, type DoctorFinding } from './finding';
 
 /** Which of the two layers keep reruns from touching anything real. */
-export async function examineSandbox(signal: AbortSignal): Promise<Finding> {
+export async function examineSandbox(signal: AbortSignal): Promise<DoctorFinding> {
   const sandbox = await findSandbox(signal);
   if (sandbox)
     return ok('sandbox', `Fixes are tried in a sandbox (${sandbox.name}), with extra guards inside Python and Node.`);

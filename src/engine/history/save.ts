@@ -24,10 +24,10 @@ function redactCommand(command: Command, redactor: Redactor): Command {
   return line === describeCommand(command) ? command : { kind: 'shell', line };
 }
 
-type Request = ProgramSecrets & Pick<InvestigationRequest, 'project' | 'recipe' | 'failure' | 'origin' | 'cwd'>;
+type SavedRequest = ProgramSecrets & Pick<InvestigationRequest, 'project' | 'recipe' | 'failure' | 'origin' | 'cwd'>;
 
 async function recordOf(
-  request: Request,
+  request: SavedRequest,
   result: Result,
   { label, startedBy, standing, isInterrupted }: SaveOptions,
   redactor: Redactor,
@@ -97,7 +97,7 @@ function continuing(earlier: SavedInvestigation, record: SavedInvestigation): Sa
 
 /** Stores a result, redacted. Throws a TracefixError if it cannot be written. */
 export async function saveInvestigation(
-  request: Request,
+  request: SavedRequest,
   result: Result,
   { secrets, earlier, ...options }: SaveOptions = {},
 ): Promise<SavedInvestigation> {

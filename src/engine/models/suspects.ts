@@ -5,7 +5,7 @@ import type { Recording, RuntimeValue } from '../../failures';
 import { loggedException } from '../../failures/logged';
 import type { CopyRun } from '../../run/copy-run';
 import { remember } from '../../system/remember';
-import { piecesOf } from '../../verify/checks/patch-pieces';
+import { splitPatch } from '../../verify/checks/patch-pieces';
 import { measureSpectrum } from '../../verify/spectrum/measure-spectrum';
 import { recordSuspectCalls } from '../../verify/spectrum/suspect-calls';
 import type { ChangeFindings, Repair } from '../repair';
@@ -69,7 +69,7 @@ async function findSpectrum(repair: Repair, run: CopyRun, lead: 'open' | 'near')
 /** The lines that the breaking hunks hold today are the only recent ones worth a model's look. */
 function breakingLines({ undo }: ChangeFindings): Partial<Suspects> {
   const changes = new Map<string, Map<number, number>>();
-  for (const { change, from, to } of undo ? piecesOf(undo.patch) : []) {
+  for (const { change, from, to } of undo ? splitPatch(undo.patch) : []) {
     if (change.before === null) continue;
     const lines = remember(changes, change.path, () => new Map<number, number>());
     for (let line = from === to ? Math.max(from, 1) : from + 1; line <= Math.max(to, from + 1); line++)

@@ -20,7 +20,7 @@ export interface Lines {
 }
 
 /** The lines from `start` up to `end` belong together, and no other format sees them. */
-export interface Report {
+export interface PrintedReport {
   /** 0 unless given. */
   readonly start?: number;
   readonly end: number;
@@ -38,7 +38,7 @@ export interface Report {
 }
 
 /** Frames, outermost first, and the line after them. */
-export interface Stack {
+export interface PrintedStack {
   readonly frames: FrameParts[];
   readonly end: number;
 }
@@ -48,7 +48,7 @@ export interface Format {
   readonly starts?: RegExp;
   /** Likewise, anywhere in the line. Every line is searched for these, so keep to plain words. */
   readonly contains?: RegExp;
-  read(lines: Lines, line: string): Report | undefined;
+  read(lines: Lines, line: string): PrintedReport | undefined;
 }
 
 /** The first line from `from` that passes, looking at `reach` lines and never past the start of another report. */
@@ -89,12 +89,12 @@ export function skipBlank(lines: Lines, from: number): number {
 }
 
 /** The lines from `start` up to `end`, each without the white space around it. */
-export function rowsOf(lines: Lines, start: number, end: number): string[] {
+export function trimmedLines(lines: Lines, start: number, end: number): string[] {
   return Array.from({ length: end - start }, (_, offset) => lines.at(start + offset) ?? '');
 }
 
 /** The lines from `start` up to `end`, less the indentation that they share. */
-export function textOf(lines: Lines, start: number, end: number): string {
+export function dedentedText(lines: Lines, start: number, end: number): string {
   let margin = Infinity;
   for (let index = start; index < end; index++) if (lines.at(index)) margin = Math.min(margin, lines.indent(index));
   const rows: string[] = [];
@@ -107,7 +107,7 @@ export function textOf(lines: Lines, start: number, end: number): string {
 
 /** A message that starts as `first`, on line `at`, and goes on up to `end`. */
 export function messageOf(lines: Lines, first: string, at: number, end: number): string {
-  return end > at + 1 ? `${first}\n${textOf(lines, at + 1, end)}` : first;
+  return end > at + 1 ? `${first}\n${dedentedText(lines, at + 1, end)}` : first;
 }
 
 /** Reads `path:line` or `path:line:column`. */
@@ -131,7 +131,7 @@ export function collectFrames(
   lines: Lines,
   from: number,
   read: (line: string, index: number) => FrameParts | boolean | undefined,
-): Stack {
+): PrintedStack {
   const frames: FrameParts[] = [];
   const end = skipWhile(lines, from, (line, index) => {
     const found = read(line, index);

@@ -3,13 +3,13 @@ import type { FrameParts } from '../make-failure';
 import {
   matchFrame,
   messageOf,
-  rowsOf,
+  trimmedLines,
   seek,
   skipBlank,
   skipWhile,
   type Format,
   type Lines,
-  type Stack,
+  type PrintedStack,
 } from './format';
 
 const goroutineTitle = /^goroutine \d+ .*\]:$/;
@@ -57,11 +57,11 @@ function readMessage(lines: Lines, at: number, title: number): string {
   return messageOf(lines, first, at, end);
 }
 
-function readGoroutine(lines: Lines, from: number): Stack {
+function readGoroutine(lines: Lines, from: number): PrintedStack {
   const frames: FrameParts[] = [];
   let end = from;
   for (let at = seek(lines, end, 4, placeLine); at !== undefined; at = seek(lines, end, 4, placeLine)) {
-    const between = rowsOf(lines, end, at);
+    const between = trimmedLines(lines, end, at);
     if (between.some((line) => goroutineTitle.test(line))) break;
     const call = between.findLast((line) => line.endsWith(')') || line.startsWith('created by ')) ?? '';
     const [, file = '', number] = placeLine.exec(lines.at(at) ?? '') ?? [];

@@ -1,5 +1,5 @@
 import type { CauseParts } from '../make-failure';
-import { collectFrames, messageOf, seek, type Format, type Lines, type Stack } from './format';
+import { collectFrames, messageOf, seek, type Format, type Lines, type PrintedStack } from './format';
 
 const frameLine =
   /^at ([\w.$/@<>-]+)\((?:([\w$-]+\.(?:java|kt|scala|groovy|clj))(?::(\d+))?|Native Method|(?:Unknown Source|SourceFile|D8\$\$SyntheticClass)?(?::\d+)|Unknown Source|<generated>)\)/;
@@ -51,7 +51,7 @@ function findHeader(lines: Lines): { at: number; type: string; message: string }
   return undefined;
 }
 
-function readFrames(lines: Lines, from: number): Stack {
+function readFrames(lines: Lines, from: number): PrintedStack {
   const isInterruption = (line: string, index: number): boolean =>
     line !== '' &&
     !lines.opens(index) &&

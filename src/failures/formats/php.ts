@@ -1,5 +1,5 @@
 import type { CauseParts, FrameParts } from '../make-failure';
-import { collectFrames, matchFrame, parsePlace, seek, skipWhile, textOf, type Format, type Lines } from './format';
+import { collectFrames, matchFrame, parsePlace, seek, skipWhile, dedentedText, type Format, type Lines } from './format';
 
 const errorLine = /(?:^|PHP |\] )(?:Fatal|Parse) error: +(.*)/;
 const frameLine = /^#\d+ (?:(.+?)\((\d+)\): )?([^(]*)/;
@@ -44,7 +44,7 @@ export const phpError: Format = {
 
 function readException(lines: Lines, at: number, first: string): (CauseParts & { end: number }) | undefined {
   const title = seek(lines, at + 1, 50, /^Stack trace:$/);
-  const statement = title === undefined ? first : [first, textOf(lines, at + 1, title)].join('\n').trim();
+  const statement = title === undefined ? first : [first, dedentedText(lines, at + 1, title)].join('\n').trim();
   const split = statement.lastIndexOf(' in ');
   const site = parsePlace(statement.slice(split + ' in '.length));
   const [, type, message = ''] = /^([\w\\]+)(?:: (.*))?$/s.exec(statement.slice(0, split)) ?? [];
@@ -78,7 +78,7 @@ export const phpunitReport: Format = {
     const first = seek(lines, 1, 200, /\.php:\d+$/);
     if (first === undefined || lines.section === 'phpunit-notes') return undefined;
     const { frames, end } = collectFrames(lines, first, parsePlace);
-    const statement = textOf(lines, 1, first);
+    const statement = dedentedText(lines, 1, first);
     const [, type = null, message = statement] = /^([\w\\]*(?:Error|Exception)): (.*)/s.exec(statement) ?? [];
     return { end, failure: { language: 'php', type, message, frames, test: line.replace(/^\d+\) /, '') } };
   },

@@ -6,7 +6,7 @@ import {
   seek,
   skipBlank,
   skipWhile,
-  textOf,
+  dedentedText,
   type Format,
   type Lines,
 } from './format';
@@ -75,7 +75,7 @@ export const minitestReport: Format = {
     if (file) {
       const end = skipWhile(lines, 2, (line) => line !== '');
       const frames = [{ file, line: Number(number) }];
-      return { end, failure: { language: 'ruby', type: null, message: textOf(lines, 2, end), frames, test } };
+      return { end, failure: { language: 'ruby', type: null, message: dedentedText(lines, 2, end), frames, test } };
     }
     const [, type, text = ''] = /^([A-Z][\w:]*): (.*)/.exec(lines.at(2) ?? '') ?? [];
     const first = seek(lines, 3, 40, /:\d+:in [`']/);
@@ -104,7 +104,7 @@ export const rspecReport: Format = {
 
     const classLine = seek(lines, quote + 1, first - quote - 1, /^[A-Z][\w:]*:$/);
     const type = classLine === undefined ? null : (lines.at(classLine) ?? '').slice(0, -1);
-    const message = textOf(lines, (classLine ?? quote) + 1, first);
+    const message = dedentedText(lines, (classLine ?? quote) + 1, first);
     const causeAt = lines.at(stackEnd + 1) === '# --- Caused by: ---' ? stackEnd + 2 : undefined;
     const causes = causeAt
       ? [{ type: lines.at(causeAt)?.slice(2, -1) ?? null, message: lines.at(causeAt + 1)?.slice(1) ?? '' }]

@@ -9,7 +9,7 @@ import {
   skipWhile,
   type Format,
   type Lines,
-  type Stack,
+  type PrintedStack,
 } from './format';
 
 const panicLine = /thread '(.*?)'(?: \(\d+\))? (?:panicked at (?:'(.*)', )?(.*?):?|(has overflowed its stack))$/;
@@ -54,7 +54,7 @@ export const rustTestOutput: Format = {
   },
 };
 
-function readBacktrace(lines: Lines, from: number): Stack {
+function readBacktrace(lines: Lines, from: number): PrintedStack {
   if (lines.at(from) !== 'stack backtrace:') return { frames: [], end: from };
   let name: string | undefined;
   return collectFrames(lines, from + 1, (line) => {

@@ -1,4 +1,4 @@
-import { collectFrames, matchFrame, parsePlace, seek, type Format, type Lines, type Stack } from './format';
+import { collectFrames, matchFrame, parsePlace, seek, type Format, type Lines, type PrintedStack } from './format';
 
 const kinds = '(?:Fatal error|Precondition failed|Assertion failed)';
 const placeFirst = new RegExp(String.raw`^(?<file>[^:]+\.swift):(?<line>\d+): (?<message>${kinds}(?:: .*)?)$`);
@@ -21,7 +21,7 @@ export const swiftFatalError: Format = {
   },
 };
 
-function readBacktrace(lines: Lines): Stack {
+function readBacktrace(lines: Lines): PrintedStack {
   const notice = seek(lines, 1, 3, /^\*\*\* |^💣|^Current stack trace/);
   const title = notice && seek(lines, notice, 40, /^Thread \d+ .*crashed:$/);
   if (!title) return { frames: [], end: 1 };

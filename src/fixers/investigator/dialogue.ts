@@ -3,11 +3,11 @@ import { tokensOf } from '../../providers/turns';
 import { TracefixError } from '../../system/errors';
 import { estimateTokens } from '../../system/tokens';
 import { composeRequest, type Prompt } from '../model/compose';
-import { ContextWindow, type Request, type Room } from '../model/context-window';
+import { ContextWindow, type UnsizedRequest, type Room } from '../model/context-window';
 import { describeTools, readTextCalls } from './text-protocol';
 import { asTextTurn, fitTurns, shortenOldTurns, type Turn } from './transcript';
 
-export interface Move extends Pick<Turn, 'text' | 'native' | 'replay'> {
+export interface ModelMove extends Pick<Turn, 'text' | 'native' | 'replay'> {
   readonly calls: readonly ToolCall[];
   readonly cut: boolean;
 }
@@ -34,7 +34,7 @@ export class Dialogue {
     this.window = new ContextWindow(model);
   }
 
-  async next(signal: AbortSignal): Promise<Move> {
+  async next(signal: AbortSignal): Promise<ModelMove> {
     const { text, cut, replay, toolCalls = [] } = await this.send(signal);
     this.wasCut = cut;
     const native = toolCalls.length > 0;
@@ -54,7 +54,7 @@ export class Dialogue {
     }
   }
 
-  private compose({ contextTokens: context, maxOutputTokens }: Room): Request {
+  private compose({ contextTokens: context, maxOutputTokens }: Room): UnsizedRequest {
     const toolTokens = tokensOf([], this.tools);
     // The text form is much the shorter, which a small context needs.
     if (toolTokens > context / 3) this.native = false;

@@ -9,7 +9,7 @@ import { diagnosisIn } from '../model/analysis';
 import { Asker } from '../model/ask';
 import type { Note } from '../model/compose';
 import { editListSchema, readEditList } from '../model/edits';
-import { makePatch } from '../model/make-patch';
+import { patchFromReply } from '../model/make-patch';
 import { withMoreCode } from '../model/more-code';
 import { requestNotes, stepsNote, verdictNote } from '../model/notes';
 import { replySchema, texts } from '../model/schema';
@@ -91,7 +91,7 @@ export async function askSecondOpinion(
     schema,
     async read(reply) {
       const { edits, ...words } = readOpinion(reply);
-      const patch = more.wordsOnly ? null : await makePatch(project, edits, redactor);
+      const patch = more.wordsOnly ? null : await patchFromReply(project, edits, redactor);
       return { ...words, patch: patch?.changes.length ? patch : null };
     },
   });

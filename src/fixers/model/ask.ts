@@ -5,12 +5,12 @@ import type { Redactor } from '../../system/redaction';
 import type { FixerEvent } from '../fixer';
 import { clipTokens } from './budget';
 import { composeRequest, type Note, type Prompt } from './compose';
-import { ContextWindow, type Request, type Room } from './context-window';
+import { ContextWindow, type UnsizedRequest, type Room } from './context-window';
 import { draftOf } from './draft';
 import { withoutThoughts } from './reply-text';
 import { UnusableReply } from './unusable';
 
-export interface Question<T> extends Prompt {
+export interface ModelQuestion<T> extends Prompt {
   readonly schema?: Readonly<Record<string, unknown>>;
   /** A cap on the request, below what the model's context allows. */
   readonly requestTokens?: number;
@@ -18,7 +18,7 @@ export interface Question<T> extends Prompt {
   readonly startsAfresh?: boolean;
   readonly varied?: boolean;
   /** A simpler way to put it, for after an unusable reply. */
-  readonly simpler?: () => Pick<Question<T>, 'task' | 'schema'> | undefined;
+  readonly simpler?: () => Pick<ModelQuestion<T>, 'task' | 'schema'> | undefined;
   /** Throws an UnusableReply to have the model try again. */
   read(reply: string): T | Promise<T>;
 }
@@ -41,7 +41,7 @@ export class Asker {
     this.window = new ContextWindow(model, () => emit({ kind: 'progress', message }));
   }
 
-  async ask<T>(first: Question<T>): Promise<T> {
+  async ask<T>(first: ModelQuestion<T>): Promise<T> {
     let question = first;
     const seen = new Set<string>();
     let correction: Note[] = [];
@@ -77,9 +77,9 @@ export class Asker {
     }
   }
 
-  private async send(question: Question<unknown>, afterCut: boolean): Promise<ModelReply> {
+  private async send(question: ModelQuestion<unknown>, afterCut: boolean): Promise<ModelReply> {
     const drafter = this.drafter();
-    const compose = ({ contextTokens, maxOutputTokens }: Room): Request => {
+    const compose = ({ contextTokens, maxOutputTokens }: Room): UnsizedRequest => {
       const tokens = Math.min(contextTokens - maxOutputTokens, question.requestTokens ?? Infinity);
       const { messages, dropped } = composeRequest(question, tokens);
       this.reportDropped(dropped.join('; '));

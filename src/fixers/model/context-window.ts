@@ -7,7 +7,7 @@ import { withoutThoughts } from './reply-text';
 const mostOverflows = 3;
 const leastGuessedContext = 1536;
 
-export type Request = Omit<ModelRequest, 'maxOutputTokens'>;
+export type UnsizedRequest = Omit<ModelRequest, 'maxOutputTokens'>;
 
 export interface Room {
   readonly contextTokens: number;
@@ -25,7 +25,7 @@ export class ContextWindow {
   ) {}
 
   /** Sends the request that `compose` makes for the room there is, and a shorter one after an overflow. */
-  async send(compose: (room: Room) => Request, afterCut: boolean, signal: AbortSignal): Promise<ModelReply> {
+  async send(compose: (room: Room) => UnsizedRequest, afterCut: boolean, signal: AbortSignal): Promise<ModelReply> {
     for (let overflows = 0; ; overflows++) {
       const contextTokens = Math.min(await this.model.contextTokens(signal), this.limit);
       const maxOutputTokens = replyTokens(contextTokens, afterCut || this.thinksLong);

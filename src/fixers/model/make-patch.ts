@@ -10,7 +10,7 @@ import { markerPattern } from '../../system/secrets/marker';
 import { UnusableReply } from './unusable';
 
 /** The patch that a model's edits make, with no changes if they change nothing. Throws an UnusableReply. */
-export async function makePatch(project: Project, edits: readonly Edit[], redactor: Redactor): Promise<Patch> {
+export async function patchFromReply(project: Project, edits: readonly Edit[], redactor: Redactor): Promise<Patch> {
   // Those that change nothing are harmless beside others, even if they match nowhere.
   const changing = edits.filter((edit) => edit.kind !== 'replace' || edit.search !== edit.replace);
   const markers = JSON.stringify(changing).match(markerPattern) ?? [];

@@ -12,7 +12,7 @@ import { evidenceBudget, smallContextTokens } from './budget';
 import type { Note } from './compose';
 import { hasEditBlocks } from './edit-blocks';
 import { editsSchema, readEdits, type EditsReply } from './edits';
-import { makePatch } from './make-patch';
+import { patchFromReply } from './make-patch';
 import { withMoreCode } from './more-code';
 import { requestNotes, verdictNote } from './notes';
 import { analysisAndEditsTask, analysisTask, editsTask, rewriteTask } from './prompts';
@@ -194,7 +194,7 @@ class Conversation {
     const rootCause = askedForFunctions || round.hasNews ? restated : undefined;
     const isNew = round.readings < mostReadings && (await this.read(filesToRead, rootCause ?? round.rootCause));
     if (edits.length > 0 || filesToRead.length === 0) {
-      return { rootCause, calls, patch: await makePatch(this.request.project, edits, this.redactor) };
+      return { rootCause, calls, patch: await patchFromReply(this.request.project, edits, this.redactor) };
     }
     if (isNew) return undefined;
     throw new UnusableReply('malformed', 'It has no edits, and no more of the code that it asks for can be shown.');

@@ -3,37 +3,37 @@ import type { Span } from '../../languages/nodes';
 import { readOutline, type Definition, type Outline } from '../../context/code/outline';
 import { reindent, type CodeSpan } from './span';
 
-type Code = Outline & Pick<SourceFile, 'lines'>;
+type OutlinedText = Outline & Pick<SourceFile, 'lines'>;
 
 /** `text` in place of some lines of the file. With `end` just before `start`, it is inserted. */
 export interface Splice extends Span {
   readonly text: string;
 }
 
-const textOf = ({ lines }: Code, { start, end }: Span): string => lines.slice(start - 1, end).join('\n');
+const textOf = ({ lines }: OutlinedText, { start, end }: Span): string => lines.slice(start - 1, end).join('\n');
 const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
-const codeLines = (code: Code, part: Span): string[] =>
+const codeLines = (code: OutlinedText, part: Span): string[] =>
   textOf(code, part)
     .split('\n')
     .map((line) => line.trim())
     .filter((line) => line && !/^(?:#|\/\/|\/\*)/.test(line));
-const statementsOf = (code: Code): Span[] => code.topLevelStatements.filter((part) => codeLines(code, part).length > 0);
-const definedBy = (code: Code, part: Span): Definition | undefined =>
+const statementsOf = (code: OutlinedText): Span[] => code.topLevelStatements.filter((part) => codeLines(code, part).length > 0);
+const definedBy = (code: OutlinedText, part: Span): Definition | undefined =>
   code.definitions.find((item) => !item.parent && item.names.length > 0 && holds(item, part));
-const isImport = (code: Code, part: Span): boolean => code.imports.some((item) => holds(item, part));
-const isDeclaration = (code: Code, part: Span): boolean =>
+const isImport = (code: OutlinedText, part: Span): boolean => code.imports.some((item) => holds(item, part));
+const isDeclaration = (code: OutlinedText, part: Span): boolean =>
   isImport(code, part) || (definedBy(code, part)?.kind ?? 'variable') !== 'variable';
 
 /** The file's statement that defines the same name, or else starts with the same line. */
-function counterpartOf(block: Code, part: Span, file: Code): Span | undefined {
-  const keyOf = (code: Code, each: Span): string | undefined =>
+function counterpartOf(block: OutlinedText, part: Span, file: OutlinedText): Span | undefined {
+  const keyOf = (code: OutlinedText, each: Span): string | undefined =>
     (isImport(code, each) ? undefined : definedBy(code, each)?.names.join()) ?? codeLines(code, each)[0];
   const key = keyOf(block, part);
   return statementsOf(file).find((each) => keyOf(file, each) === key);
 }
 
 /** A model that was not shown a statement may make up one that starts alike, such as a sample `__main__`. */
-function isRevision(block: Code, part: Span, file: Code, old: Span): boolean {
+function isRevision(block: OutlinedText, part: Span, file: OutlinedText, old: Span): boolean {
   const [, ...body] = codeLines(file, old);
   const written = new Set(codeLines(block, part));
   return body.length > 0 && body.filter((line) => written.has(line)).length * 2 > body.length;
@@ -61,7 +61,7 @@ export async function placeBlock(code: string, span: CodeSpan): Promise<Splice[]
 }
 
 /** `own` is the block's version of the span's function. */
-function placeStatements(block: Code, own: Definition | undefined, span: CodeSpan): Splice[] {
+function placeStatements(block: OutlinedText, own: Definition | undefined, span: CodeSpan): Splice[] {
   const { file, start, end } = span;
   const splices: Splice[] = own ? [{ start, end, text: reindent(textOf(block, own), span.text) }] : [];
   for (const part of statementsOf(block).filter((each) => !own || !holds(each, own))) {
@@ -80,7 +80,7 @@ function placeStatements(block: Code, own: Definition | undefined, span: CodeSpa
 }
 
 /** Where a statement goes that the file does not have yet, if anywhere. */
-function placeNew(block: Code, part: Span, own: Definition | undefined, span: CodeSpan): Splice[] {
+function placeNew(block: OutlinedText, part: Span, own: Definition | undefined, span: CodeSpan): Splice[] {
   const { file, start } = span;
   const text = textOf(block, part);
   const insert = (line: number, inserted: string): Splice[] => [{ start: line, end: line - 1, text: inserted }];

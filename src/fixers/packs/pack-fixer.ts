@@ -6,8 +6,8 @@ import type { Verdict } from '../../verify/verdict';
 import type { Fixer, FixRequest, Proposal } from '../fixer';
 import type { Timeline } from '../investigator/timeline';
 import { clipTokens } from '../model/budget';
-import { ContextWindow, type Request } from '../model/context-window';
-import { makePatch } from '../model/make-patch';
+import { ContextWindow, type UnsizedRequest } from '../model/context-window';
+import { patchFromReply } from '../model/make-patch';
 import { requestNotes, verdictNote } from '../model/notes';
 import type { Note } from '../model/compose';
 import { codeBlocks, withoutThoughts } from '../model/reply-text';
@@ -124,7 +124,7 @@ async function perform(
     return redactor.redact(answer);
   }
   const onText = (draft: string): void => emit({ kind: 'draft', text: draft });
-  const request: Request = { messages: [{ role: 'user', content: text }], onText };
+  const request: UnsizedRequest = { messages: [{ role: 'user', content: text }], onText };
   // A stage is asked once, so it gets the larger reply limit from the start.
   const reply = await new ContextWindow(model).send(() => request, true, signal);
   const content = withoutThoughts(reply.text).replace(/\r\n?/g, '\n');
@@ -159,7 +159,7 @@ async function replaceSpan({ project }: FixRequest, span: CodeSpan, code: string
   const { path } = span.file;
   const edit = { kind: 'replace', path, ...joinSplices(await placeBlock(code, span), span) } as const;
   try {
-    return await makePatch(project, [edit], redactor);
+    return await patchFromReply(project, [edit], redactor);
   } catch (error) {
     if (!(error instanceof UnusableReply)) throw error;
     const message = `The pack's code block cannot replace its part of ${path}. ${redactor.redact(error.message)}`;

@@ -18,7 +18,7 @@ export interface TestPlan {
   readonly example?: string;
 }
 
-interface Surroundings {
+interface TestClues {
   readonly project: Project;
   /** The file that the fix changes. */
   readonly subject: string;
@@ -43,7 +43,7 @@ interface Ecosystem {
   readonly settings: readonly string[];
   /** The part of a settings file that names tools, where that is not all of it. */
   readonly toolsIn?: (text: string) => string;
-  readonly runner: (surroundings: Surroundings) => TestRunner;
+  readonly runner: (surroundings: TestClues) => TestRunner;
 }
 
 const python: Ecosystem = {

@@ -8,7 +8,7 @@ import type { FixRequest } from '../fixer';
 import { Asker } from '../model/ask';
 import { clipTokens } from '../model/budget';
 import type { Note } from '../model/compose';
-import { makePatch } from '../model/make-patch';
+import { patchFromReply } from '../model/make-patch';
 import { withMoreCode } from '../model/more-code';
 import { requestNotes } from '../model/notes';
 import { codeBlocks, hasKey, jsonValues, withoutThoughts } from '../model/reply-text';
@@ -72,6 +72,6 @@ export async function writeTest(
     notes,
     task: taskFor(plan),
     schema,
-    read: (reply) => makePatch(project, [{ kind: 'create', path: plan.path, text: readTest(reply) }], redactor),
+    read: (reply) => patchFromReply(project, [{ kind: 'create', path: plan.path, text: readTest(reply) }], redactor),
   });
 }

@@ -1,7 +1,7 @@
 import type { Project } from '../../system/project';
 import type { BareRequest, Choice, Fixer, Proposal } from '../fixer';
-import { readInput, type RulesRequest } from './input';
-import { makePatch } from './make-patch';
+import { readRuleInput, type RulesRequest } from './input';
+import { patchFromChange } from './make-patch';
 import { mostChoices } from './options';
 import { changeRules, codeRules, rulesFor } from './registry';
 import type { RuleChoices } from './rule';
@@ -14,7 +14,7 @@ export async function* proposeByRules(
   request: RulesRequest,
   signal: AbortSignal,
 ): AsyncGenerator<Proposal, void, unknown> {
-  const input = await readInput(request, signal);
+  const input = await readRuleInput(request, signal);
   const { project, failure } = request;
   try {
     for (const { id, propose } of rulesFor(request.brokenBy ? changeRules : codeRules, failure.language)) {
@@ -25,7 +25,7 @@ export async function* proposeByRules(
         yield await offerChoices(project, id, answer);
         return;
       }
-      const patch = await makePatch(project, answer);
+      const patch = await patchFromChange(project, answer);
       if (!patch) continue;
       const isGuess = answer !== given && !request.brokenBy;
       const path = patch.changes[0]?.path ?? 'the code';
@@ -43,7 +43,7 @@ export async function* proposeByRules(
 async function offerChoices(project: Project, id: string, answer: RuleChoices): Promise<Proposal> {
   const choices: Choice[] = [];
   for (const change of answer.choices.slice(0, mostChoices)) {
-    const patch = await makePatch(project, change);
+    const patch = await patchFromChange(project, change);
     if (patch) choices.push({ label: change.label, patch });
   }
   return { diagnosis: { rootCause: answer.rootCause, manualChecks: [], rules: [id] }, patch: null, choices };

@@ -13,7 +13,7 @@ export interface RulesRequest extends Pick<FixRequest, 'project' | 'failure' | '
   readonly recording?: FixRequest['recording'] | Promise<FixRequest['recording']>;
 }
 
-export async function readInput(request: RulesRequest, signal: AbortSignal): Promise<ProjectInput> {
+export async function readRuleInput(request: RulesRequest, signal: AbortSignal): Promise<ProjectInput> {
   const { project, failure, place, recording } = request;
   const codebase = new Codebase(project, signal);
   const file = place ? await codebase.open(place.path) : undefined;

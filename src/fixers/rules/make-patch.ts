@@ -9,7 +9,7 @@ import type { Project } from '../../system/project';
 import type { Change, Replacement } from './rule';
 
 /** Undefined for a change that no patch may make, such as one to build output, or one that breaks the syntax. */
-export async function makePatch(project: Project, { edits, renamed = [] }: Change): Promise<Patch | undefined> {
+export async function patchFromChange(project: Project, { edits, renamed = [] }: Change): Promise<Patch | undefined> {
   const texts = new Map<string, string>();
   for (const { file: edited } of edits) {
     const all = edits.filter((edit) => edit.file.path === edited.path).flatMap((edit) => edit.replacements);

@@ -48,7 +48,7 @@ import { missingSelf, unstoredAttribute } from './names/missing-self';
 import { andSilentNames, misspeltLocal, misspeltName, renamedName } from './names/misspelt-name';
 import { outerVariable } from './names/outer-variable';
 import { backslashPath } from './paths/backslash-path';
-import { byteOrderMark } from './paths/byte-order-mark';
+import { unreadByteOrderMark } from './paths/byte-order-mark';
 import { wholeCommand } from './paths/whole-command';
 import { wrongPath } from './paths/wrong-path';
 import { placed, type ProjectInput, type RuleAnswer, type RuleGuesses } from './rule';
@@ -119,7 +119,7 @@ export const codeRules: readonly ListedRule[] = [
   { id: 'key-or-attribute', languages: python, propose: placed(keyOrAttribute) },
   { id: 'foreign-habit', languages: both, propose: placed(foreignHabit) },
   { id: 'format-field', languages: python, propose: placed(formatField) },
-  { id: 'byte-order-mark', languages: both, propose: placed(byteOrderMark) },
+  { id: 'byte-order-mark', languages: both, propose: placed(unreadByteOrderMark) },
   { id: 'default-export', languages: javascript, propose: placed(defaultExport) },
   { id: 'misspelt-member', languages: both, propose: placed(misspeltMember) },
   { id: 'compiler-suggestion', languages: compiled, propose: placed(compilerSuggestion) },

@@ -1,6 +1,6 @@
 import type { Failure } from '../../failures/failure';
 import type { RulesRequest } from './input';
-import { makePatch } from './make-patch';
+import { patchFromChange } from './make-patch';
 import { suggestedName, type Change, type RuleAnswer, type RuleChoices, type RuleGuesses } from './rule';
 import { pickName } from './spelling/pick-name';
 import { describeDoubt } from './wording';
@@ -8,7 +8,7 @@ import { describeDoubt } from './wording';
 const mostRuns = 5;
 
 /** `further`: stopped by a later failure. `same-line`: by another failure on the same line, which may be the change's doing. */
-type Ending = 'passed' | 'further' | 'same-line' | 'failed' | 'not-run';
+type TryOutcome = 'passed' | 'further' | 'same-line' | 'failed' | 'not-run';
 
 /** Runs a rule's guesses, or its choices of names, on the copy. Other answers stand as they are. */
 export async function settleByRuns(answer: RuleAnswer | RuleGuesses, request: RulesRequest): Promise<RuleAnswer> {
@@ -16,8 +16,8 @@ export async function settleByRuns(answer: RuleAnswer | RuleGuesses, request: Ru
   return answer && 'choices' in answer ? tryNames(answer, request) : answer;
 }
 
-async function run(change: Change, { project, failure, tryPatch }: RulesRequest): Promise<Ending> {
-  const patch = await makePatch(project, change);
+async function run(change: Change, { project, failure, tryPatch }: RulesRequest): Promise<TryOutcome> {
+  const patch = await patchFromChange(project, change);
   if (!patch) return 'failed';
   const tried = await tryPatch?.(patch);
   if (!tried) return 'not-run';
@@ -43,7 +43,7 @@ async function tryNames(answer: RuleChoices, request: RulesRequest): Promise<Rul
   const { problem } = answer;
   const choices = answer.choices.slice(0, mostRuns);
   if (problem === undefined || !choices.every(({ renames }) => renames)) return answer;
-  const endings: Ending[] = [];
+  const endings: TryOutcome[] = [];
   for (const choice of choices) endings.push(await run(choice, request));
   if (endings.includes('not-run')) return answer;
   // A wrong name often fails only some lines on, where its value is used.

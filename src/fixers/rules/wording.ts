@@ -1,8 +1,8 @@
 import type { FileEdit, RuleChoices } from './rule';
-import type { Candidate, Match } from './spelling/closest';
+import type { KnownName, CloseName } from './spelling/closest';
 
 /** The end of a diagnosis. */
-export function describeMatch({ kind, candidate }: Match<Candidate>, count: number): string {
+export function describeMatch({ kind, candidate }: CloseName<KnownName>, count: number): string {
   const how = kind === 'renamed' ? 'it is named' : kind === 'typo' ? 'it is a misspelling of' : 'it is spelt';
   return `${how} \`${candidate.name}\`${inPlaces(count)}.`;
 }

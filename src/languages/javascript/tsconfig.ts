@@ -17,7 +17,7 @@ export interface Tsconfig {
   readonly paths?: (baseUrl: string | undefined) => [alias: string, targets: string[]][];
 }
 
-type Options = Omit<Tsconfig, 'folder'>;
+type TsconfigOptions = Omit<Tsconfig, 'folder'>;
 
 const names = ['tsconfig.json', 'tsconfig.app.json', 'tsconfig.base.json', 'tsconfig.build.json', 'jsconfig.json'];
 const mostFilesExtended = 20;
@@ -35,17 +35,17 @@ export async function tsconfigsAbove(project: Project, file: string): Promise<Ts
 }
 
 /** The one that `tsc` reads in a folder. */
-export function tsconfigIn(project: Project, folder: string): Promise<Options | undefined> {
+export function tsconfigIn(project: Project, folder: string): Promise<TsconfigOptions | undefined> {
   return readOptions(project, `${folder}/tsconfig.json`, folder, []);
 }
 
 /** `top` is the folder of the configuration that the chain began at, and `read` the files read for it so far. */
-async function readOptions(project: Project, file: string, top: string, read: string[]): Promise<Options | undefined> {
+async function readOptions(project: Project, file: string, top: string, read: string[]): Promise<TsconfigOptions | undefined> {
   const text = read.push(file) > mostFilesExtended ? undefined : await readProjectFile(project, file);
   if (text === undefined) return undefined;
   const config = parseManifest('json', text);
   const folder = path.posix.dirname(file);
-  let inherited: Options = {};
+  let inherited: TsconfigOptions = {};
   for (const name of asTexts(config.extends)) {
     const base = await findBase(project, folder, name);
     inherited = { ...inherited, ...(base && (await readOptions(project, base, top, read))) };
@@ -56,12 +56,12 @@ async function readOptions(project: Project, file: string, top: string, read: st
       ? path.posix.join(top, name.replace('${configDir}', '.'))
       : path.posix.join(from, name);
   const [output, base] = [outDir, baseUrl].map((name) => (typeof name === 'string' ? place(folder, name) : undefined));
-  const aliases: Options['paths'] = (from = folder) =>
+  const aliases: TsconfigOptions['paths'] = (from = folder) =>
     Object.entries(asTable(paths)).map(([alias, targets]) => [
       alias,
       asTexts(targets).map((name) => place(from, name)),
     ]);
-  const own: Options = {
+  const own: TsconfigOptions = {
     module: asText(module),
     moduleResolution: asText(moduleResolution),
     outDir: output,

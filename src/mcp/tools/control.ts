@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { startDebugger, type DebugSession, type DebugStatus, type Motion } from '../../debugger';
 import { longestWaitMs } from '../jobs';
 import { redacted } from '../replies';
-import { defineTool, effects, placeOf, type Tool } from '../tool';
+import { defineMcpTool, effects, foldersOfCall, type McpTool } from '../tool';
 import { defineSessionTool, programInput, recipeOf, sessionId } from './session-tool';
 
 const defaultTimeoutMs = 30_000;
@@ -23,7 +23,7 @@ async function describeStatus(session: DebugSession, status: DebugStatus): Promi
   return { ...status, output, ...(changedWatches.length > 0 && { changedWatches }) };
 }
 
-const start = defineTool({
+const start = defineMcpTool({
   name: 'debugger_start',
   description:
     'Run a Node, TypeScript or Python program, or its tests, under a debugger, in its own folder. It is paused at the first line of your code. Keep the sessionId, and stop the session when done.',
@@ -38,7 +38,7 @@ const start = defineTool({
   annotations: effects.runs,
   slow: true,
   async run(args, { client, signal }) {
-    const { cwd, root } = await placeOf(args.cwd, client);
+    const { cwd, root } = await foldersOfCall(args.cwd, client);
     const redactor = await client.redactor(root, args.env);
     const { timeout: waitMs = defaultTimeoutMs } = args;
     return redacted(redactor, async () => {
@@ -53,7 +53,7 @@ const start = defineTool({
   },
 });
 
-const stop = defineTool({
+const stop = defineMcpTool({
   name: 'debugger_stop_session',
   description: 'End a session, with its program and all that the program started. Fine if it has already exited.',
   input: { sessionId },
@@ -65,7 +65,7 @@ const stop = defineTool({
   },
 });
 
-function move(name: string, motion: Motion | 'pause', description: string): Tool {
+function move(name: string, motion: Motion | 'pause', description: string): McpTool {
   return defineSessionTool({
     name,
     description: `${description} ${whereNext}`,

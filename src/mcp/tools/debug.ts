@@ -10,7 +10,7 @@ import { portsFor } from '../engine-ports';
 import { readNamedFile } from '../files';
 import type { McpHost } from '../host';
 import { redacted } from '../replies';
-import { cwd, defineTool, effects, placeOf } from '../tool';
+import { cwd, defineMcpTool, effects, foldersOfCall } from '../tool';
 import { describeProgress } from './debug-reply';
 
 const words = z.string().max(200_000);
@@ -54,10 +54,10 @@ function connect(host: McpHost, { model = 'auto', thinking_mode: effort }: Args)
 
 /** Agents name files by absolute paths, and may have started the server somewhere else. */
 async function startingPlace(args: Args, client: Client): Promise<{ cwd: string; root: string }> {
-  const place = await placeOf(args.cwd, client);
+  const place = await foldersOfCall(args.cwd, client);
   const [file] = [...(args.relevant_files ?? []), ...(args.files_checked ?? [])];
   if (args.cwd || !file || !path.isAbsolute(file) || pathWithin(place.root, file) !== undefined) return place;
-  return placeOf(path.dirname(file), client).catch(() => place);
+  return foldersOfCall(path.dirname(file), client).catch(() => place);
 }
 
 async function readImage(image: string, folder: string): Promise<Attachment> {
@@ -66,7 +66,7 @@ async function readImage(image: string, folder: string): Promise<Attachment> {
   return makeAttachment(image, await readNamedFile(path.resolve(folder, image), limits.pasteBytes));
 }
 
-export const debugTool = defineTool({
+export const debugTool = defineMcpTool({
   name: 'debug',
   description:
     'Lead an investigation of a fault in any language, a step a call: you read the code, and report findings and a hypothesis. After the last step an expert model reviews it all, unless you are certain. Runs nothing and changes no file of the workspace.',

@@ -13,7 +13,7 @@ import { portsFor } from '../engine-ports';
 import { checkFile } from '../files';
 import type { McpHost } from '../host';
 import { redacted, redactError } from '../replies';
-import { cwd, defineTool, effects, placeOf, type Call } from '../tool';
+import { cwd, defineMcpTool, effects, foldersOfCall, type McpCall } from '../tool';
 
 const command = z
   .union([z.string().trim().min(1), z.array(z.string()).min(1)])
@@ -57,11 +57,11 @@ function allowedBy({ allowed = [] }: McpHost, asked: readonly string[] | undefin
 /** The engine redacts the report itself. */
 async function runTask(
   given: z.infer<z.ZodObject<typeof taskInput>>,
-  call: Call,
+  call: McpCall,
   work: (task: DebugTask, ports: Ports) => Promise<object>,
 ): Promise<object> {
   const { host } = call.client;
-  const place = await placeOf(given.cwd, call.client);
+  const place = await foldersOfCall(given.cwd, call.client);
   const redactor = await call.client.redactor(place.root, given.env);
   const connection = host.connect();
   const task = {
@@ -81,7 +81,7 @@ async function runTask(
 }
 
 export const fixTools = [
-  defineTool({
+  defineMcpTool({
     name: 'fix_failure',
     description:
       'Find the cause of a failure and a patch, and prove the patch by running the command and the tests on a copy. Gives outcome (verified, refuted, unverified, no-fix, no-failure), diagnosis, checks and a diff. No file of the workspace is changed.',
@@ -102,7 +102,7 @@ export const fixTools = [
         debugTask({ ...task, error: args.error, bisect: args.bisect }, ports, call.signal),
       ),
   }),
-  defineTool({
+  defineMcpTool({
     name: 'verify_patch',
     description:
       'Check a diff, or with no patch the edits that are already in the files, on a copy: the command fails without it and passes with it, no other test breaks, and the error is not just hidden. No file of the workspace is changed.',
@@ -132,7 +132,7 @@ export const fixTools = [
         ),
       ),
   }),
-  defineTool({
+  defineMcpTool({
     name: 'parse_failures',
     description:
       'List the tracebacks, failed tests and compiler errors in a log, each with type, message, location and frames.',
@@ -146,7 +146,7 @@ export const fixTools = [
     async run(args, { client, signal }) {
       if ((args.text === undefined) === (args.file === undefined))
         throw new TracefixError('usage', 'parse_failures needs one log.', 'Give either text or file.');
-      const place = await placeOf(args.cwd, client);
+      const place = await foldersOfCall(args.cwd, client);
       return redacted(await client.redactor(place.root), async () => {
         const file = args.file && path.resolve(place.cwd, args.file);
         if (file) await checkFile(file, limits.logFileBytes);

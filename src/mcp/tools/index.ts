@@ -1,4 +1,4 @@
-import type { Tool } from '../tool';
+import type { McpTool } from '../tool';
 import { breakpointTools } from './breakpoints';
 import { controlTools } from './control';
 import { debugTool } from './debug';
@@ -7,7 +7,7 @@ import { inspectionTools } from './inspection';
 import { jobTools } from './jobs';
 import { measureTools } from './measures';
 
-export const tools: readonly Tool[] = [
+export const mcpTools: readonly McpTool[] = [
   ...controlTools,
   ...breakpointTools,
   ...inspectionTools,

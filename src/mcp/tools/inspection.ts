@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import type { Watch } from '../../debugger';
+import type { WatchExpression } from '../../debugger';
 import { effects } from '../tool';
 import { defineSessionTool } from './session-tool';
 
 const expression = z.string().trim().min(1).max(10_000).describe("In the program's language, such as x + 1.");
 
-function describe({ id, ...watch }: Watch): object {
+function describe({ id, ...watch }: WatchExpression): object {
   return { watchId: id, ...watch, ...(watch.changed && { newValue: watch.value }) };
 }
 

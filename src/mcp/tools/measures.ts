@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { findHang } from '../../debugger/hangs';
 import type { Profile } from '../../system/profile';
 import { redacted } from '../replies';
-import { defineTool, effects, placeOf } from '../tool';
+import { defineMcpTool, effects, foldersOfCall } from '../tool';
 import { defineSessionTool, programInput, recipeOf } from './session-tool';
 
 const longestHangMs = 60 * 60_000;
@@ -14,7 +14,7 @@ function describe({ kind, ...profile }: Profile): object {
   return { ...profile, unit: kind === 'cpu' ? 'milliseconds' : 'bytes' };
 }
 
-const detectHang = defineTool({
+const detectHang = defineMcpTool({
   name: 'debugger_detect_hang',
   description:
     'Run a command in its own folder and sample it. Tells a busy loop from a deadlock from a wait, with location as "file:line" and the stack. A slow program that makes progress is not hung. The program is ended afterwards.',
@@ -26,7 +26,7 @@ const detectHang = defineTool({
   annotations: effects.runs,
   slow: true,
   async run(args, call) {
-    const { cwd, root } = await placeOf(args.cwd, call.client);
+    const { cwd, root } = await foldersOfCall(args.cwd, call.client);
     const redactor = await call.client.redactor(root, args.env);
     return redacted(redactor, async () => {
       let output = '';

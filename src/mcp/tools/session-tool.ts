@@ -2,15 +2,15 @@ import * as z from 'zod';
 import type { Recipe } from '../../system/recipe';
 import type { OpenSession } from '../client';
 import { redacted } from '../replies';
-import { cwd, defineTool, type Call, type Tool, type ToolDefinition } from '../tool';
+import { cwd, defineMcpTool, type McpCall, type McpTool, type McpToolDefinition } from '../tool';
 
 export const sessionId = z.string().describe('From debugger_start.');
 
 /** A tool that works on one debug session. */
 export function defineSessionTool<Shape extends z.ZodRawShape>(
-  definition: ToolDefinition<Shape, OpenSession & Call>,
-): Tool {
-  return defineTool<z.ZodRawShape>({
+  definition: McpToolDefinition<Shape, OpenSession & McpCall>,
+): McpTool {
+  return defineMcpTool<z.ZodRawShape>({
     ...definition,
     name: `debugger_${definition.name}`,
     input: { sessionId, ...definition.input },

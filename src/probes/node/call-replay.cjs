@@ -9,8 +9,8 @@ const { toJson, fromJson, isLazy } = require('./call-values.cjs');
 const { copy, logTo, quietly, reports } = require('./events.cjs');
 
 /** @typedef {(this: unknown, ...args: unknown[]) => unknown} Callable */
-/** @typedef {import('../../verify/behaviour/values').Value} Value */
-/** @typedef {import('../../verify/behaviour/values').Call} Call */
+/** @typedef {import('../../verify/behaviour/values').CallValue} Value */
+/** @typedef {import('../../verify/behaviour/values').RecordedCall} Call */
 /** @typedef {{ result: unknown } | { error: unknown }} Ending */
 /** @typedef {{ afterAll?: (hook: () => Promise<void>) => void, expect?: { getState(): { currentTestName?: string } } }} Runner */
 

@@ -3,7 +3,7 @@
 const { EventEmitter } = require('node:events');
 const { types } = require('node:util');
 
-/** @typedef {import('../../verify/behaviour/values').Value} Value */
+/** @typedef {import('../../verify/behaviour/values').CallValue} Value */
 /** @typedef {import('../../verify/behaviour/values').Tagged} Tagged */
 
 const most = { parts: 600, depth: 8, text: 5000 };

@@ -8,7 +8,7 @@ import { readLog } from './refusals';
 import { SandboxUnavailable } from './sandbox';
 
 /** See `Request` in probes/tracefix_sandbox/main.py. */
-export interface Request extends Record<string, unknown> {
+export interface SandboxRequest extends Record<string, unknown> {
   readonly argv: readonly string[];
   readonly files: { readonly scratch: string } & Record<string, unknown>;
 }
@@ -31,7 +31,7 @@ export function connectInside(scratch: string, port: number): Socket {
 }
 
 /** Hands the request to the helper, whose fork calls back once for each wire. */
-function send(request: Request, signal: AbortSignal): Promise<Wires> {
+function send(request: SandboxRequest, signal: AbortSignal): Promise<Wires> {
   mkdirSync(request.files.scratch, { recursive: true });
   const folder = inFolder(request.files.scratch);
   const server = createServer();
@@ -74,7 +74,7 @@ function endingOf(status: number): Pick<RunResult, 'exitCode' | 'signal'> {
 
 /** Runs a command in namespaces. All of it ends when the control wire closes, so also if Tracefix is killed. */
 export async function launchInNamespaces(
-  request: Request,
+  request: SandboxRequest,
   options: RunOptions,
   signal: AbortSignal,
 ): Promise<RunResult> {

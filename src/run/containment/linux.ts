@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { idOf } from '../../system/ids';
 import type { LaunchOptions } from '../../system/launcher';
 import { argvOf, type Command } from '../../system/recipe';
-import { connectInside, launchInNamespaces, type Request } from './linux-launch';
+import { connectInside, launchInNamespaces, type SandboxRequest } from './linux-launch';
 import { refusalLog } from './refusals';
 import type { Permit, Sandbox, SandboxLauncher } from './sandbox';
 
@@ -31,7 +31,7 @@ export class LinuxSandbox implements Sandbox {
     };
   }
 
-  private requestFor(command: Command, options: LaunchOptions, permit: Permit, scratch: string): Request {
+  private requestFor(command: Command, options: LaunchOptions, permit: Permit, scratch: string): SandboxRequest {
     const caches = permit.caches.filter((folder) => existsSync(folder));
     const own = (options.ownPorts ?? []).map((port) => ({ host: '127.0.0.1', port }));
     return {

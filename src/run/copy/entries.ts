@@ -1,6 +1,6 @@
 export interface FolderEntry {
   readonly kind: 'folder';
-  readonly children: Map<string, Entry>;
+  readonly children: Map<string, CopyEntry>;
   /** A build cache: it starts empty and survives resets. */
   readonly kept?: boolean;
   /** Its inode and time of birth in the copy. */
@@ -15,9 +15,9 @@ export type LeafEntry = { stamp?: string } & (
 );
 
 /** What the copy should hold at one path. `hidden` is something of the original that runs must not see. */
-export type Entry = FolderEntry | LeafEntry | { readonly kind: 'hidden' };
+export type CopyEntry = FolderEntry | LeafEntry | { readonly kind: 'hidden' };
 
-export function folderEntry(children: Iterable<readonly [string, Entry]> = []): FolderEntry {
+export function folderEntry(children: Iterable<readonly [string, CopyEntry]> = []): FolderEntry {
   return { kind: 'folder', children: new Map(children) };
 }
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { textOrEmpty } from '../../files/read';
 import { listFolder } from '../../system/files';
-import { folderEntry, type Entry } from './entries';
+import { folderEntry, type CopyEntry } from './entries';
 import type { Planner } from './planner';
 
 /**
@@ -9,14 +9,14 @@ import type { Planner } from './planner';
  * objects to read, and has no hooks or remotes. The `.git` file of a submodule or worktree leads to the user's
  * repository, so it is left out.
  */
-export async function planGit(planner: Planner, source: string): Promise<Entry | undefined> {
+export async function planGit(planner: Planner, source: string): Promise<CopyEntry | undefined> {
   const listing = listFolder(source);
   if (!listing.some(({ name }) => name === 'objects')) return undefined;
   const config = await textOrEmpty(path.join(source, 'config'));
   const format = /^\s*objectformat\s*=\s*sha256/im.test(config)
     ? '[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n'
     : '';
-  const alternates: Entry = { kind: 'text', text: `${path.join(source, 'objects')}\n` };
+  const alternates: CopyEntry = { kind: 'text', text: `${path.join(source, 'objects')}\n` };
   const planned = folderEntry([
     ['config', { kind: 'text', text: format }],
     ['objects', folderEntry([['info', folderEntry([['alternates', alternates]])]])],

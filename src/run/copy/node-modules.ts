@@ -4,7 +4,7 @@ import { parsePackageJson } from '../../languages/javascript/package-json';
 import { listFolder, realPathOf } from '../../system/files';
 import { pathWithin } from '../../system/project';
 import { shareThread } from '../../system/share-thread';
-import { folderEntry, type Entry, type FolderEntry } from './entries';
+import { folderEntry, type CopyEntry, type FolderEntry } from './entries';
 import type { Planner } from './planner';
 
 const caches = new Set(['.cache', '.vite', '.vite-temp', '.vitest', '.tmp']);
@@ -36,7 +36,7 @@ export async function planNodeModules(planner: Planner, source: string): Promise
     for (const item of listFolder(folder)) {
       await shareThread(planner.signal);
       const itemPath = path.join(folder, item.name);
-      let entry: Entry | undefined;
+      let entry: CopyEntry | undefined;
       if (caches.has(item.name)) entry = { kind: 'hidden' };
       else if (item.isFile()) entry = planner.file(itemPath);
       else if (item.name === '.bin') entry = await planner.folder(itemPath);

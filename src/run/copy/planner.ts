@@ -5,7 +5,7 @@ import { listFolder, realPathOf, statOf, type FolderItem } from '../../system/fi
 import { pathWithin } from '../../system/project';
 import { shareThread } from '../../system/share-thread';
 import { copyFolderPrefix } from '../../system/state-folder';
-import { folderEntry, type Entry, type FolderEntry } from './entries';
+import { folderEntry, type CopyEntry, type FolderEntry } from './entries';
 import { planGit } from './git';
 import { planNodeModules } from './node-modules';
 import {
@@ -97,7 +97,7 @@ export class Planner {
     return planned;
   }
 
-  file(source: string): Entry | undefined {
+  file(source: string): CopyEntry | undefined {
     const stats = statOf(source);
     if (!stats) return undefined;
     this.size = { files: this.size.files + 1, bytes: this.size.bytes + stats.size };
@@ -105,7 +105,7 @@ export class Planner {
   }
 
   /** A link that leads where `source` does, but into the copy wherever that leads into the project. */
-  async link(source: string): Promise<Entry | undefined> {
+  async link(source: string): Promise<CopyEntry | undefined> {
     const real = realPathOf(source);
     const written = real ?? (await readlink(source).catch(() => undefined));
     if (written === undefined) return undefined;
@@ -116,17 +116,17 @@ export class Planner {
   }
 
   /** A link to a folder of the original. */
-  share(folder: string): Promise<Entry | undefined> {
+  share(folder: string): Promise<CopyEntry | undefined> {
     return this.linkOrCopy(folder, true, folder);
   }
 
   /** Something beside the project. Where it cannot be linked, it is copied only if that is cheap. */
-  async neighbour(source: string, item: FolderItem): Promise<Entry | undefined> {
+  async neighbour(source: string, item: FolderItem): Promise<CopyEntry | undefined> {
     const canLink = item.isFile() ? this.means.linksToFiles : this.means.linksToFolders;
     return canLink || !exceeds(sizeOf(source, largestNeighbour), largestNeighbour) ? this.link(source) : undefined;
   }
 
-  private async linkOrCopy(real: string, toFolder: boolean, target: string, from?: string): Promise<Entry | undefined> {
+  private async linkOrCopy(real: string, toFolder: boolean, target: string, from?: string): Promise<CopyEntry | undefined> {
     if (toFolder ? this.means.linksToFolders : this.means.linksToFiles) return { kind: 'link', target, toFolder };
     const isCircle = from !== undefined && from !== real && pathWithin(real, from) !== undefined;
     return !toFolder ? this.file(real) : isCircle ? undefined : this.wholeFolder(real);
@@ -162,7 +162,7 @@ export class Planner {
     this.plainFiles.push([home, name]);
   }
 
-  private async special(source: string, item: FolderItem, projectPath?: string): Promise<Entry | undefined> {
+  private async special(source: string, item: FolderItem, projectPath?: string): Promise<CopyEntry | undefined> {
     if (item.name === 'node_modules') return planNodeModules(this, source);
     if (item.name === '.git') return planGit(this, source);
     if (item.isSymbolicLink()) return this.link(source);
@@ -178,7 +178,7 @@ export class Planner {
       : this.ownFolder(source, projectPath, listing);
   }
 
-  private async ownFolder(source: string, projectPath: string, listing: FolderItem[]): Promise<Entry | undefined> {
+  private async ownFolder(source: string, projectPath: string, listing: FolderItem[]): Promise<CopyEntry | undefined> {
     const [start, fileCount] = [this.size, this.files.length];
     const planned = await this.folder(source, `${projectPath}/`, listing);
     const parent = path.posix.dirname(projectPath);

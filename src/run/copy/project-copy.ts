@@ -9,7 +9,7 @@ import { Containment } from '../containment/containment';
 import type { Layer } from '../containment/sandbox';
 import { findAncestors, planAncestors } from './ancestors';
 import { createCopyFolder, removeTree } from './copy-folders';
-import { folderEntry, hiddenIn, type Entry, type FolderEntry } from './entries';
+import { folderEntry, hiddenIn, type CopyEntry, type FolderEntry } from './entries';
 import { Planner } from './planner';
 import { synchronise } from './synchronise';
 
@@ -128,7 +128,7 @@ export class ProjectCopy {
     const stats = realPathOf(source) ? lstatSync(source) : undefined;
     for (const step of names) {
       const known = home.children.get(step);
-      const next: Entry | undefined = known?.kind === 'hidden' || !known ? stats && folderEntry() : known;
+      const next: CopyEntry | undefined = known?.kind === 'hidden' || !known ? stats && folderEntry() : known;
       if (next?.kind !== 'folder') return;
       home.children.set(step, next);
       home = next;

@@ -4,7 +4,7 @@ import { TracefixError } from '../../system/errors';
 import { listFolder } from '../../system/files';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
-import type { Entry } from './entries';
+import type { CopyEntry } from './entries';
 
 export interface Size {
   readonly files: number;
@@ -36,7 +36,7 @@ export function tooLarge(
   root: string,
   size: Size,
   files: readonly string[],
-  entries: readonly (Entry | undefined)[],
+  entries: readonly (CopyEntry | undefined)[],
 ): TracefixError {
   const shares = new Map<string, number>();
   const add = (file: string, share: number): void => {

@@ -1,5 +1,5 @@
 import type { Failure } from '../../failures/failure';
-import type { HttpRequest, Replay } from '../../system/http-request';
+import type { HttpRequest, RequestReplay } from '../../system/http-request';
 import { randomId } from '../../system/ids';
 
 export interface Reply {
@@ -40,7 +40,7 @@ export const isError = (status: number | null | undefined): boolean => !status |
 const unknownPath = `${randomId()}/${randomId()}`;
 
 /** The same request, for a path that no application has. */
-export function unknownPathOf({ request }: Replay): HttpRequest {
+export function unknownPathOf({ request }: RequestReplay): HttpRequest {
   const folder = request.path.replace(/\?.*/s, '').replace(/[^/]*\/?$/, '');
   return { ...request, path: `${folder || '/'}${unknownPath}` };
 }

@@ -4,7 +4,7 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import path from 'node:path';
 import { decode } from '../../system/decode';
 import { TracefixError } from '../../system/errors';
-import type { HttpRequest, Replay } from '../../system/http-request';
+import type { HttpRequest, RequestReplay } from '../../system/http-request';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
 import { parseCurl } from './curl-line';
@@ -100,7 +100,7 @@ export async function parseReplay(
   { request, page }: { readonly request?: string; readonly page?: string },
   place: RequestPlace,
   hasCommand: boolean,
-): Promise<Replay | undefined> {
+): Promise<RequestReplay | undefined> {
   if ((request ?? page) !== undefined && !hasCommand) {
     const nextStep = 'Add the command that starts it, such as: -- npm run dev';
     throw new TracefixError('usage', 'A request is only ever sent to a server that Tracefix starts.', nextStep);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import path from 'node:path';
 import { prependSearchPath } from '../../system/environment';
-import type { HttpRequest, Replay } from '../../system/http-request';
+import type { HttpRequest, RequestReplay } from '../../system/http-request';
 import { randomId } from '../../system/ids';
 import { limits } from '../../system/limits';
 import { makePrivateFolder } from '../../system/private-folder';
@@ -50,7 +50,7 @@ export class RequestRecorder {
   }
 
   /** With no request, it is for a failure that came without one: the latest that succeeded shows that the server works. */
-  replayOf(given?: HttpRequest): Replay {
+  replayOf(given?: HttpRequest): RequestReplay {
     const all = [...this.succeeded.values()];
     const request = given ??
       all.findLast(({ method }) => method === 'GET') ?? { method: 'GET', path: '/', headers: [] };

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseFailures, type Failure } from '../../failures';
-import { describeRequest, type Replay } from '../../system/http-request';
+import { describeRequest, type RequestReplay } from '../../system/http-request';
 import type { LaunchOptions } from '../../system/launcher';
 import type { RunResult } from '../../system/process';
 import type { Command } from '../../system/recipe';
@@ -23,7 +23,7 @@ const crashedMs = 3000;
 const finishMs = 8000;
 
 /** What has happened so far. A replay can be cut short at any step. */
-interface Progress {
+interface ReplayProgress {
   hasListened: boolean;
   hasCrashed: boolean;
   reply: Reply | null;
@@ -44,7 +44,7 @@ export class ReplayRunner implements Runner {
   private ended?: { exchange: Exchange; replayed: ReplayFindings; inPage: readonly Failure[] };
 
   constructor(
-    private readonly replay: Replay,
+    private readonly replay: RequestReplay,
     private readonly context: RunnerContext,
   ) {
     const { probes = [] } = context.spec;
@@ -82,7 +82,7 @@ export class ReplayRunner implements Runner {
     const server = this.context.launcher.launch(command, given, AbortSignal.any([signal, stop.signal]));
     const ended = server.finally(() => gone.abort()).catch(() => undefined);
     const followUps = { others: [], isFallback: false };
-    const progress: Progress = { hasListened: false, hasCrashed: false, reply: null, raised: [], followUps };
+    const progress: ReplayProgress = { hasListened: false, hasCrashed: false, reply: null, raised: [], followUps };
     try {
       await this.visit(browser, output, progress, gone.signal);
     } catch (error) {
@@ -109,7 +109,7 @@ export class ReplayRunner implements Runner {
   private async visit(
     browser: PageVisit | undefined,
     output: ServerOutput,
-    progress: Progress,
+    progress: ReplayProgress,
     signal: AbortSignal,
   ): Promise<void> {
     const server = await this.waitForServer(output, progress, signal);
@@ -139,7 +139,7 @@ export class ReplayRunner implements Runner {
       await sleep(25, undefined, { signal });
   }
 
-  private async waitForServer(output: ServerOutput, progress: Progress, signal: AbortSignal): Promise<RunningServer> {
+  private async waitForServer(output: ServerOutput, progress: ReplayProgress, signal: AbortSignal): Promise<RunningServer> {
     const servers = new OwnServers(this.context.launcher, this.context.reports);
     const over = new AbortController();
     const waiting = AbortSignal.any([signal, over.signal]);
@@ -154,7 +154,7 @@ export class ReplayRunner implements Runner {
   }
 
   private exchangeOf(
-    { hasListened, reply }: Progress,
+    { hasListened, reply }: ReplayProgress,
     own: RunResult | undefined,
     { timeoutMs }: LaunchOptions,
     { hide }: ServerOutput,

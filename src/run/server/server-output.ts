@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseFailures } from '../../failures';
-import { secretsOf, type Replay } from '../../system/http-request';
+import { secretsOf, type RequestReplay } from '../../system/http-request';
 import { limits } from '../../system/limits';
 import type { RunOptions } from '../../system/process';
 
@@ -19,7 +19,7 @@ export class ServerOutput {
   private readonly unfinished = { stdout: '', stderr: '' };
 
   constructor(
-    replay: Replay,
+    replay: RequestReplay,
     private readonly listener: RunOptions['onOutput'],
   ) {
     this.secrets = secretsOf(replay);

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import type { HttpRequest, Replay } from '../../system/http-request';
+import type { HttpRequest, RequestReplay } from '../../system/http-request';
 import { isError, unknownPathOf, type Reply, type ReplayFindings } from './exchange';
 import type { Listener, OwnServers } from './own-servers';
 import { send, type WholeReply } from './send';
@@ -34,7 +34,7 @@ async function sendAnother(request: HttpRequest, server: RunningServer): Promise
 }
 
 export async function sendFollowUps(
-  replay: Replay,
+  replay: RequestReplay,
   reply: Reply & { readonly digest?: string },
   { others = [], asksForFallback }: FollowUps,
   server: RunningServer,

@@ -4,7 +4,7 @@ import { isPassword } from './values';
 import { looksLikePassword, mentionsSecret, secrecyOf } from './names';
 import { moved, type TextRange } from './ranges';
 
-type Position = number | 'last';
+type ArgumentPosition = number | 'last';
 
 const longestCall = 600;
 const call = /(?<![\w$])([A-Za-z_$][\w$]{1,80})\((?=[^()]{0,300}(?:\([^()]{0,100}\)[^()]{0,100}){0,3}["'`])/g;
@@ -12,7 +12,7 @@ const userName = /(?:user|username|mail|login)$|^(?:admin|root)$|@/i;
 const definition =
   /\b(?:def|function|func|fn) (\w{2,80})\(([^()]{1,400})\)|\b(\w{2,80}) = (?:async )?\(([^()]{1,400})\) =>/g;
 // Where libraries take the secret, by the called name and its owner. A project's own functions say so by their parameters.
-const secretPositions: readonly (readonly [RegExp, Position])[] = [
+const secretPositions: readonly (readonly [RegExp, ArgumentPosition])[] = [
   [/(?:oracle\w*\.connect|jwt\.(?:sign|verify|encode|decode)|ldap\w*\.bind|\.createHmac)$/i, 1],
   [
     /\.(?:Sequelize|getConnection|connect|FTP(?:_TLS)?|PlainAuth|pg_connect|mysqli(?:_connect)?|PDO|create_(?:super)?user)$/,
@@ -46,7 +46,7 @@ function secretParameters(text: string): Map<string, number[]> {
 }
 
 /** `before` is the text in front of the called name. */
-function knownPositions(name: string, before: string): Position[] | undefined {
+function knownPositions(name: string, before: string): ArgumentPosition[] | undefined {
   const owner = /\w{1,30}(?=\.$)/.exec(before)?.[0] ?? '';
   const listed = secretPositions.find(([pattern]) => pattern.test(`${owner}.${name}`));
   if (listed) return [listed[1]];
@@ -64,7 +64,7 @@ function isLikelyPassword({ value, position }: Literal, previous: string, name: 
 export function findSecretArguments(text: string): TextRange[] {
   const defined = secretParameters(text);
   return [...text.matchAll(call)].flatMap(({ 0: head, 1: name = '', index }) => {
-    const known: Position[] | undefined =
+    const known: ArgumentPosition[] | undefined =
       defined.get(name) ?? knownPositions(name, text.slice(Math.max(0, index - 31), index));
     const from = index + head.length - 1;
     const rest = text.slice(from, from + longestCall);

@@ -7,7 +7,7 @@ import type { TextRange } from './ranges';
  */
 export type Reach = 'anywhere' | 'whole' | 'word' | 'quoted';
 
-interface Entry {
+interface SecretForm {
   readonly form: string;
   readonly offset: number;
   readonly reach: Reach;
@@ -62,7 +62,7 @@ function formsOf(value: string): string[] {
   );
 }
 
-function isWholeMatch({ form, reach }: Entry, before: string, after: string): boolean {
+function isWholeMatch({ form, reach }: SecretForm, before: string, after: string): boolean {
   if (reach === 'quoted') return /["'`]$/.test(before) && /^\\?["'`]/.test(after);
   if (reach === 'word' && (beforeName.test(before) || afterName.test(after))) return false;
   const isWord = form.length < 8 || /^[a-z]{1,15}$/i.test(form);
@@ -70,7 +70,7 @@ function isWholeMatch({ form, reach }: Entry, before: string, after: string): bo
 }
 
 /** A piece of a secret may be an everyday word too. It counts beside a cut, or when it is too odd or long for chance. */
-function isTellingPiece({ form, offset }: Entry, piece: string, before: string, after: string): boolean {
+function isTellingPiece({ form, offset }: SecretForm, piece: string, before: string, after: string): boolean {
   const isLong = piece.length >= 8;
   if (cutAfter.test(after) && (offset === 0 || isLong)) return true;
   if (cutBefore.test(before) && (offset + piece.length === form.length || isLong)) return true;
@@ -80,7 +80,7 @@ function isTellingPiece({ form, offset }: Entry, piece: string, before: string, 
 
 /** Values to find again, whole or shortened. They are indexed by every run of four characters. */
 export class KnownValues {
-  private readonly runs = new Map<number, Entry[]>();
+  private readonly runs = new Map<number, SecretForm[]>();
   private readonly added = new Set<string>();
 
   add(value: string, reach: Reach): void {
@@ -109,7 +109,7 @@ export class KnownValues {
     return ranges;
   }
 
-  private index(entry: Entry): void {
+  private index(entry: SecretForm): void {
     const hash = hashAt(entry.form, entry.offset);
     const entries = this.runs.get(hash) ?? [];
     // A value that repeats itself is listed once for each run.
@@ -119,7 +119,7 @@ export class KnownValues {
 }
 
 /** `start` itself when the entry's value, or enough of it, does not stand there. */
-function endOfMatch(entry: Entry, text: string, start: number): number {
+function endOfMatch(entry: SecretForm, text: string, start: number): number {
   const { form, offset, reach } = entry;
   if (offset > 0 && text[start - 1] === form[offset - 1]) return start;
   let end = start;

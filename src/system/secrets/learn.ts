@@ -12,7 +12,7 @@ import { isNamedSecret, isPlace, isWithheld } from './values';
 import { isLiteral, reachOf } from './known';
 import { isKeyName, isPlainName, looksLikePassword, looksRandom, secrecyOf } from './names';
 import { findShapedSecrets, isTemplate } from './shapes';
-import { outsideSources, projectSources, type Source, type Variables } from './sources';
+import { outsideSources, projectSources, type SecretSource, type EnvironmentVariables } from './sources';
 
 export interface Learnt {
   /** To be hidden wherever they appear. */
@@ -57,7 +57,7 @@ function withDecoded(value: string): string[] {
   return /^[ -~]{6,}\n?$/.test(decoded) ? [value, decoded.slice(decoded.indexOf(':') + 1)] : [value];
 }
 
-function secretsOfVariables(variables: Variables): string[] {
+function secretsOfVariables(variables: EnvironmentVariables): string[] {
   return Object.entries(variables).flatMap(([name, value]) => {
     if (!value || isTemplate(value)) return [];
     const named = secrecyOf(name) ?? (isKeyName(name) && value.length >= (/\d/.test(value) ? 8 : 16));
@@ -66,7 +66,7 @@ function secretsOfVariables(variables: Variables): string[] {
   });
 }
 
-function lessonOf(settings: readonly Named[], kind: Source['kind']): Lesson {
+function lessonOf(settings: readonly Named[], kind: SecretSource['kind']): Lesson {
   const lesson: Lesson = { secrets: [], withheld: [], words: [] };
   for (const setting of settings) {
     const { keys, value } = setting;
@@ -105,7 +105,7 @@ function settingsOfPlainFile(name: string, text: string): Named[] {
   }));
 }
 
-function learnFromEnvFile({ file, kind }: Source): Lesson {
+function learnFromEnvFile({ file, kind }: SecretSource): Lesson {
   const variables = readEnvFile(file);
   const lesson = lessonOf(
     Object.entries(variables).map(([key, value]) => ({ keys: [key], value })),
@@ -119,7 +119,7 @@ function withWholeName({ 0: found, index, input }: RegExpExecArray): string {
 }
 
 /** A word could be a name elsewhere in the code, so it is hidden only among values. */
-function learnFromCode(text: string, kind: Source['kind']): Lesson {
+function learnFromCode(text: string, kind: SecretSource['kind']): Lesson {
   // Of ordinary code, only the places that set a secret are worth their time.
   const read = kind === 'code' ? [...text.matchAll(settingSecret)].map(withWholeName).join('\n') : text;
   const literals = (read ? findSecrets(read) : []).filter((range) => isLiteral(read, range) || read[range.end] === '@');
@@ -127,7 +127,7 @@ function learnFromCode(text: string, kind: Source['kind']): Lesson {
   return { secrets: found.filter((value) => reachOf(value, true) === 'anywhere'), withheld: found, words: [] };
 }
 
-async function learnFrom(source: Source): Promise<Lesson> {
+async function learnFrom(source: SecretSource): Promise<Lesson> {
   const { file, kind } = source;
   const name = path.basename(file);
   if (envFile.test(name)) return learnFromEnvFile(source);
@@ -153,7 +153,7 @@ function lessonOfSecrets(settings: readonly Named[]): Lesson {
 }
 
 /** Reads the sources in order, up to a fixed amount. One that is unreadable, too large or no plain file is passed over. */
-async function learnFromAll(sources: readonly Source[]): Promise<Lesson[]> {
+async function learnFromAll(sources: readonly SecretSource[]): Promise<Lesson[]> {
   const all: Lesson[] = [];
   let bytes = 0;
   for (const source of sources.slice(0, mostFiles)) {
@@ -171,7 +171,7 @@ async function learnFromAll(sources: readonly Source[]): Promise<Lesson[]> {
 }
 
 /** The secret values of the given variables, of the files that they lead to, and of a project's files. */
-export async function learnSecrets(root: string | undefined, variables: Variables): Promise<Learnt> {
+export async function learnSecrets(root: string | undefined, variables: EnvironmentVariables): Promise<Learnt> {
   const { sources, names } = root === undefined ? { sources: [], names: [] } : await projectSources(root);
   const all = await learnFromAll([...outsideSources(variables, root), ...sources]);
   const found = all.flatMap(({ secrets }) => secrets.slice(0, mostValuesPerFile));

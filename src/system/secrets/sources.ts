@@ -7,15 +7,15 @@ import { isSecretFile } from './files';
 import { formatOf } from './formats';
 import { secrecyOf } from './names';
 
-export type Variables = Readonly<Record<string, string | null | undefined>>;
+export type EnvironmentVariables = Readonly<Record<string, string | null | undefined>>;
 
-export interface Source {
+export interface SecretSource {
   readonly file: string;
   /** `secrets` exist to hold them, `settings` may, and `data` and `code` count only for their secret-named values. */
   readonly kind: 'secrets' | 'settings' | 'data' | 'code';
 }
 
-const kinds: readonly Source['kind'][] = ['secrets', 'settings', 'data', 'code'];
+const kinds: readonly SecretSource['kind'][] = ['secrets', 'settings', 'data', 'code'];
 const deepestFolder = 5;
 const mostFolders = 500;
 const skippedFolder =
@@ -31,7 +31,7 @@ const inHome = `.pgpass .netrc _netrc .npmrc .pypirc .my.cnf .git-credentials .a
 /** Where Docker and Podman put a container's secrets. */
 const mountedSecrets = '/run/secrets';
 
-function kindOf(file: string): Source['kind'] | undefined {
+function kindOf(file: string): SecretSource['kind'] | undefined {
   if (isSecretFile(file)) return 'secrets';
   if (settingsCode.test(file)) return 'settings';
   if (/\.(?:py|[cm]?[jt]s)$/.test(file)) return isTestPath(file) ? undefined : 'code';
@@ -41,8 +41,8 @@ function kindOf(file: string): Source['kind'] | undefined {
 }
 
 /** A project's sources, the likeliest first, and the names of its files and folders. */
-export async function projectSources(root: string): Promise<{ sources: Source[]; names: string[] }> {
-  const sources: Source[] = [];
+export async function projectSources(root: string): Promise<{ sources: SecretSource[]; names: string[] }> {
+  const sources: SecretSource[] = [];
   const names = [path.basename(root)];
   const folders = [{ folder: '', depth: 0 }];
   for (const { folder, depth } of folders) {
@@ -62,7 +62,7 @@ export async function projectSources(root: string): Promise<{ sources: Source[];
 }
 
 /** What a program with these variables finds outside its project: its user's logins, and files such as `DB_PASSWORD_FILE`. */
-export function outsideSources(variables: Variables, root = ''): Source[] {
+export function outsideSources(variables: EnvironmentVariables, root = ''): SecretSource[] {
   const named = Object.entries(variables).flatMap(([name, file]) => {
     const isSecret = secrecyOf(name.replace(/_?(?:FILE|PATH)$/, '')) ?? /^(?:PGPASSFILE|NETRC)$/.test(name);
     return file && isSecret && /(?:FILE|PATH|NETRC|CREDENTIALS)$/.test(name) ? [path.resolve(root, file)] : [];

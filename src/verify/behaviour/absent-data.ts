@@ -7,28 +7,28 @@ import type { Pair } from './pairs';
 import { readInputs } from './rows';
 import { showChange } from './show';
 import {
-  endsAlike,
+  haveSameOutcome,
   essenceOf,
   fieldsOf,
-  isBlank,
+  isBlankValue,
   isList,
   kindOf,
-  partsOf,
+  innerValues,
   valueOfJson,
-  within,
-  type Value,
+  nestedValues,
+  type CallValue,
 } from './values';
 
 /** A value, or a field of one, that is missing where others of its kind have it. */
 interface Gap {
-  readonly row: Value;
+  readonly row: CallValue;
   readonly field?: string;
 }
 
 const mostRows = 200;
-const isNothing = (value: Value | undefined): boolean => kindOf(value) === 'nothing';
+const isNothing = (value: CallValue | undefined): boolean => kindOf(value) === 'nothing';
 
-function gapOf(row: Value, rows: readonly Value[], words: ReadonlySet<string>): Gap | undefined {
+function gapOf(row: CallValue, rows: readonly CallValue[], words: ReadonlySet<string>): Gap | undefined {
   const others = rows.filter((other) => other !== row && !isNothing(other));
   if (others.length === 0) return undefined;
   if (isNothing(row)) return { row };
@@ -42,36 +42,36 @@ function gapOf(row: Value, rows: readonly Value[], words: ReadonlySet<string>): 
 }
 
 /** Whether the rest of the row still counts, as far as the function has a use for it. */
-function keepsRest(pair: Pair, { row, field }: Gap, list: Value | undefined, observed: BehaviourObservations): boolean {
+function keepsRest(pair: Pair, { row, field }: Gap, list: CallValue | undefined, observed: BehaviourObservations): boolean {
   const words = wordsIn(pair.callee.text);
   if (![...fieldsOf(row).keys()].some((key) => key !== field && typeof key === 'string' && words.has(key))) return true;
-  if (!list) return !isBlank(pair.after.result) || Boolean(pair.after.printed);
-  const rest = essenceOf({ type: 'list', items: partsOf(list).filter((other) => other !== row) });
+  if (!list) return !isBlankValue(pair.after.result) || Boolean(pair.after.printed);
+  const rest = essenceOf({ type: 'list', items: innerValues(list).filter((other) => other !== row) });
   const without = variantsOf(pair, observed).find(({ variation }) => essenceOf(variation?.to) === rest);
-  return without !== undefined && !endsAlike(without.after, pair.after);
+  return without !== undefined && !haveSameOutcome(without.after, pair.after);
 }
 
 /** A value, with the others of its kind and any list that holds it. */
-interface Place {
-  readonly row: Value;
-  readonly rows: readonly Value[];
-  readonly list?: Value;
+interface RowPlace {
+  readonly row: CallValue;
+  readonly rows: readonly CallValue[];
+  readonly list?: CallValue;
 }
 
 /** A value and the records inside it, each with the values that other calls have in its place. */
-function placesIn(row: Value, rows: readonly Value[]): Place[] {
+function placesIn(row: CallValue, rows: readonly CallValue[]): RowPlace[] {
   const inner = [...fieldsOf(row)].filter(([, value]) => kindOf(value) === 'an object');
-  const column = (key: Value): Value[] => rows.map((other) => fieldsOf(other).get(key) ?? null);
+  const column = (key: CallValue): CallValue[] => rows.map((other) => fieldsOf(other).get(key) ?? null);
   return [{ row, rows }, ...inner.flatMap(([key, value]) => placesIn(value, column(key)))];
 }
 
 /** In a tree, the record that holds a list is of the same kind as those in it. */
-function placesInList(list: Value, values: readonly Value[]): Place[] {
-  const holders = values.filter((other) => partsOf(other).includes(list));
-  return partsOf(list).map((row) => {
+function placesInList(list: CallValue, values: readonly CallValue[]): RowPlace[] {
+  const holders = values.filter((other) => innerValues(other).includes(list));
+  return innerValues(list).map((row) => {
     const keys = [...fieldsOf(row).keys()];
     const alike = holders.filter((holder) => keys.length > 0 && keys.every((key) => fieldsOf(holder).has(key)));
-    return { row, rows: [...partsOf(list), ...alike], list };
+    return { row, rows: [...innerValues(list), ...alike], list };
   });
 }
 
@@ -81,8 +81,8 @@ function findGap(pair: Pair, observed: BehaviourObservations): Gap | undefined {
   const siblings = observed.pairs.filter(
     (other) => !other.isMadeUp && other.call.id === call.id && !other.before?.error,
   );
-  const column = (index: number): Value[] => siblings.map((other) => other.call.args[index] ?? null);
-  const values = call.args.flatMap(within);
+  const column = (index: number): CallValue[] => siblings.map((other) => other.call.args[index] ?? null);
+  const values = call.args.flatMap(nestedValues);
   const places = [
     ...call.args.flatMap((row, index) => placesIn(row, column(index))),
     ...values.filter(isList).flatMap((list) => placesInList(list, values)),
@@ -100,17 +100,17 @@ function findGap(pair: Pair, observed: BehaviourObservations): Gap | undefined {
 async function findGapInFiles({ candidate, scope }: BehaviourObservations): Promise<Gap | undefined> {
   const [words, printed] = [wordsIn(writtenText(candidate)), wordsIn(candidate.after.output)];
   const texts = await readInputs(candidate, scope, /\.json$/);
-  const lists = texts.flatMap((text) => within(valueOfJson(parseJson(text) ?? null, 'javascript'))).filter(isList);
-  const isPrinted = ({ row }: Gap, rows: readonly Value[]): boolean =>
-    partsOf(row).some(
+  const lists = texts.flatMap((text) => nestedValues(valueOfJson(parseJson(text) ?? null, 'javascript'))).filter(isList);
+  const isPrinted = ({ row }: Gap, rows: readonly CallValue[]): boolean =>
+    innerValues(row).some(
       (cell) =>
         typeof cell === 'string' &&
         cell !== '' &&
         [...wordsIn(cell)].every((word) => printed.has(word)) &&
-        rows.filter((other) => partsOf(other).includes(cell)).length === 1,
+        rows.filter((other) => innerValues(other).includes(cell)).length === 1,
     );
   const gaps = lists
-    .map((list) => partsOf(list).slice(0, mostRows))
+    .map((list) => innerValues(list).slice(0, mostRows))
     .flatMap((rows) =>
       rows
         .flatMap((row) => gapOf(row, rows, words) ?? [])

@@ -1,7 +1,7 @@
 // Calls that worked, and that the patch changes in a way which the failure does not explain.
 // A finding completes "The patch …".
 import { isOffByOne, isOneCorrection } from './edits';
-import type { Step } from './marks';
+import type { MarkedStatement } from './marks';
 import {
   comparedCallsOf,
   differs,
@@ -13,27 +13,27 @@ import {
   type Sign,
 } from './observations';
 import type { Pair } from './pairs';
-import type { Side } from './scope';
+import type { MarkedSide } from './scope';
 import { showChange, showValue } from './show';
 import {
-  endsAlike,
+  haveSameOutcome,
   essenceOf,
   isAscending,
-  isBlank,
+  isBlankValue,
   isEmpty,
   isList,
   junkIn,
-  keyOf,
+  callKey,
   kindOf,
-  numberOf,
-  partsOf,
-  within,
+  numberIn,
+  innerValues,
+  nestedValues,
   type CallOutcome,
-  type Value,
+  type CallValue,
   type WatchedLanguage,
 } from './values';
 
-const stepsOf = ({ steps = [] }: CallOutcome, side: Side): Step[] =>
+const stepsOf = ({ steps = [] }: CallOutcome, side: MarkedSide): MarkedStatement[] =>
   steps.flatMap((number) => side.steps[number] ?? []);
 
 export function junkOf({ result, printed = '' }: CallOutcome, language: WatchedLanguage): string[] {
@@ -42,18 +42,18 @@ export function junkOf({ result, printed = '' }: CallOutcome, language: WatchedL
 }
 
 function worked({ before, callee }: Compared): boolean {
-  const isSenseless = (value: Value): boolean =>
-    Object.is(numberOf(value), -0) || Math.abs(numberOf(value) ?? 0) === Infinity;
+  const isSenseless = (value: CallValue): boolean =>
+    Object.is(numberIn(value), -0) || Math.abs(numberIn(value) ?? 0) === Infinity;
   return (
     before.error === undefined &&
     junkOf(before, callee.language).length === 0 &&
-    !within(before.result).some(isSenseless)
+    !nestedValues(before.result).some(isSenseless)
   );
 }
 
 /** Once a count starts at one, zero is no input any more, and so on for every limit that has moved. */
 const isPastMovedLimit = ({ variation }: Compared, { scope }: BehaviourObservations): boolean =>
-  numberOf(variation?.to) !== undefined && isOffByOne(scope.edits);
+  numberIn(variation?.to) !== undefined && isOffByOne(scope.edits);
 
 const nowThrows: Sign<Compared> = (pair, observed) => {
   const { after, isMadeUp } = pair;
@@ -71,9 +71,9 @@ const nowThrows: Sign<Compared> = (pair, observed) => {
   return isMadeUp && (isMeant || refusedAlike) ? undefined : 'breaks a call that worked';
 };
 
-function lostParts(given: Value | undefined, left: Value | undefined): boolean {
-  const kept = new Set(partsOf(left).map(essenceOf));
-  return partsOf(left).length <= partsOf(given).length && partsOf(given).some((part) => !kept.has(essenceOf(part)));
+function lostParts(given: CallValue | undefined, left: CallValue | undefined): boolean {
+  const kept = new Set(innerValues(left).map(essenceOf));
+  return innerValues(left).length <= innerValues(given).length && innerValues(given).some((part) => !kept.has(essenceOf(part)));
 }
 
 const changesArgument: Sign<Compared> = (pair, observed) => {
@@ -81,12 +81,12 @@ const changesArgument: Sign<Compared> = (pair, observed) => {
   const others = comparedCallsOf(pair, observed).filter(({ before }) => before.error === undefined);
   // Where the failing calls return what they did, the change to the argument is the fix.
   const own = observed.failing.filter((other) => other.call.id === call.id);
-  if (!callee.returnsValue || (own.length > 0 && own.every(({ before, after }) => before && endsAlike(before, after))))
+  if (!callee.returnsValue || (own.length > 0 && own.every(({ before, after }) => before && haveSameOutcome(before, after))))
     return undefined;
-  const isHarmed = (given: Value, index: number): boolean => {
+  const isHarmed = (given: CallValue, index: number): boolean => {
     if ((callee.isMethod && index === 0) || essenceOf(given) === essenceOf(after.args[index])) return false;
     if (others.every(({ call, before }) => essenceOf(call.args[index]) === essenceOf(before.args[index])))
-      return !observed.isCrash || (pair.before.result !== undefined && !isBlank(pair.before.result));
+      return !observed.isCrash || (pair.before.result !== undefined && !isBlankValue(pair.before.result));
     return (
       lostParts(given, after.args[index]) &&
       !others.some(({ call, before }) => lostParts(call.args[index], before.args[index]))
@@ -102,13 +102,13 @@ const losesResult: Sign<Compared> = (pair, observed) => {
   const [was, is] = [kindOf(before.result), kindOf(after.result)];
   if (was !== 'nothing' && junkOf(after, callee.language).length > 0) return 'breaks a result that was right';
   const isAsked = !observed.isCrash && observed.failing.some((other) => kindOf(other.after.result) === is);
-  const isAbsent = was === 'nothing' || (is === 'nothing' && isBlank(before.result));
+  const isAbsent = was === 'nothing' || (is === 'nothing' && isBlankValue(before.result));
   return was === is || isAsked || isAbsent ? undefined : `gives ${is} in place of ${was}`;
 };
 
 const changesAfterCrash: Sign<Compared> = ({ before, after }, { isCrash, scope, failing }) => {
-  const gaveNothing = isBlank(before.result) && !before.printed;
-  if (!isCrash || after.error !== undefined || gaveNothing || endsAlike(before, after)) return undefined;
+  const gaveNothing = isBlankValue(before.result) && !before.printed;
+  if (!isCrash || after.error !== undefined || gaveNothing || haveSameOutcome(before, after)) return undefined;
   // Adding one to a divisor avoids zero, and corrects nothing.
   const isDodge =
     failing[0]?.before?.error === 'ZeroDivisionError' && scope.edits.some(({ added }) => added.includes('1'));
@@ -119,9 +119,9 @@ const changesAfterCrash: Sign<Compared> = ({ before, after }, { isCrash, scope, 
 /** A wrong result explains changes on the branches that the failing calls took, and no others. */
 const leavesItsBranch: Sign<Compared> = (pair, { failing, scope, isCrash }) => {
   const known = failing.flatMap(({ before }) => (before?.steps ? [before] : []));
-  if (isCrash || known.length === 0 || endsAlike(pair.before, pair.after) || isOneCorrection(scope.edits))
+  if (isCrash || known.length === 0 || haveSameOutcome(pair.before, pair.after) || isOneCorrection(scope.edits))
     return undefined;
-  const texts = (outcome: CallOutcome, side: Side): string[] => stepsOf(outcome, side).map(({ text }) => text);
+  const texts = (outcome: CallOutcome, side: MarkedSide): string[] => stepsOf(outcome, side).map(({ text }) => text);
   const explained = new Set([
     ...known.flatMap((outcome) => texts(outcome, scope.before)),
     ...texts(pair.after, scope.after),
@@ -130,18 +130,18 @@ const leavesItsBranch: Sign<Compared> = (pair, { failing, scope, isCrash }) => {
   return left && `changes the branch at ${left.file}:${left.firstLine}, which the failing input never took`;
 };
 
-const numbersIn = ({ result }: CallOutcome): number[] => within(result).flatMap((part) => numberOf(part) ?? []);
+const numbersIn = ({ result }: CallOutcome): number[] => nestedValues(result).flatMap((part) => numberIn(part) ?? []);
 
 /** Where results rise in steps, adding to all of them is right for one input and wrong at every step's edge. */
 const makesSomethingOfNothing: Sign<Compared> = (pair, observed) => {
   const { variation, before, after } = pair;
   // The result may be a record, with the count in one of its fields.
-  const place = partsOf(before.result).findIndex(
-    (part, index) => numberOf(part) === 0 && numberOf(partsOf(after.result)[index]),
+  const place = innerValues(before.result).findIndex(
+    (part, index) => numberIn(part) === 0 && numberIn(innerValues(after.result)[index]),
   );
   const countOf = ({ result }: CallOutcome): number | undefined =>
-    numberOf(place < 0 ? result : partsOf(result)[place]);
-  if (!variation || !isBlank(variation.to) || countOf(before) !== 0 || !countOf(after)) return undefined;
+    numberIn(place < 0 ? result : innerValues(result)[place]);
+  if (!variation || !isBlankValue(variation.to) || countOf(before) !== 0 || !countOf(after)) return undefined;
   const series = seriesOf(pair, comparedCallsOf(pair, observed));
   const results = new Set(series.map((other) => countOf(other.before)));
   const inputs = new Set(series.map((other) => essenceOf(other.variation?.to)));
@@ -149,7 +149,7 @@ const makesSomethingOfNothing: Sign<Compared> = (pair, observed) => {
     kindOf(variation.to) === 'a number'
       ? results.size > 1 && results.size < inputs.size
       : /\/\/|floor/.test(pair.callee.text);
-  const isAsked = observed.failing.some(({ call }) => call.args.some(isBlank));
+  const isAsked = observed.failing.some(({ call }) => call.args.some(isBlankValue));
   const isShifted = series.every(
     (other) => other.before.error ?? (countOf(other.after) ?? 0) - (countOf(other.before) ?? 0) === countOf(after),
   );
@@ -179,7 +179,7 @@ const becomesFraction: Sign<Compared> = (pair, observed) => {
 const writesOnRead: Sign<Compared> = (pair, observed) => {
   const writes = ({ call }: Pair, outcome: CallOutcome): boolean =>
     essenceOf(call.args[0]) !== essenceOf(outcome.args[0]);
-  if (!pair.callee.isMethod || !endsAlike(pair.before, pair.after) || !writes(pair, pair.after)) return undefined;
+  if (!pair.callee.isMethod || !haveSameOutcome(pair.before, pair.after) || !writes(pair, pair.after)) return undefined;
   const isWriter = observed.pairs.some(
     (other) =>
       other.call.id === pair.call.id &&
@@ -205,8 +205,8 @@ const losesUpdate: Sign<Compared> = (pair, observed) => {
 };
 
 const addsEmptyItem: Sign<Compared> = ({ call, before, after }, { failing }) => {
-  const hasOne = (value: Value | undefined): boolean => isList(value) && partsOf(value).some(isEmpty);
-  const isGiven = call.args.flatMap(partsOf).flatMap(within).some(isEmpty) || call.args.includes('');
+  const hasOne = (value: CallValue | undefined): boolean => isList(value) && innerValues(value).some(isEmpty);
+  const isGiven = call.args.flatMap(innerValues).flatMap(nestedValues).some(isEmpty) || call.args.includes('');
   const isAsked = failing.some((other) => hasOne(other.after.result));
   return hasOne(after.result) && !hasOne(before.result) && !isGiven && !isAsked
     ? 'adds an empty item to a result'
@@ -216,9 +216,9 @@ const addsEmptyItem: Sign<Compared> = ({ call, before, after }, { failing }) => 
 /** A check that refused a range of inputs, and that no value of that argument meets any more. */
 const losesRefusal: Sign = (pair, { pairs, scope }) => {
   const { before, after, variation } = pair;
-  const [from = 0, to = 0] = [numberOf(variation?.from), numberOf(variation?.to)];
+  const [from = 0, to = 0] = [numberIn(variation?.from), numberIn(variation?.to)];
   if (!before || to !== from + 1 || variation?.isWild || after.error) return undefined;
-  const raised = (outcome: CallOutcome, side: Side): string[] =>
+  const raised = (outcome: CallOutcome, side: MarkedSide): string[] =>
     stepsOf(outcome, side).flatMap(({ isRaise, text }) => (isRaise ? text : []));
   const series = seriesOf(pair, pairs);
   const isLost = (text: string): boolean =>
@@ -233,14 +233,14 @@ const losesRefusal: Sign = (pair, { pairs, scope }) => {
 
 /** The order of a list made no difference, and now does, though the failing calls had theirs in order. */
 const needsOrder: Sign = ({ variation, base, before, after }, { pairs, failing }) => {
-  const real = variation?.isReordered && pairs.find(({ call }) => base && keyOf(call) === keyOf(base));
-  if (!real || !real.before || !before || isBlank(before.result) || typeof before.result === 'boolean')
+  const real = variation?.isReordered && pairs.find(({ call }) => base && callKey(call) === callKey(base));
+  if (!real || !real.before || !before || isBlankValue(before.result) || typeof before.result === 'boolean')
     return undefined;
   const lists = failing
-    .flatMap(({ call }) => call.args.flatMap(within))
-    .filter((value) => isList(value) && !partsOf(value).some((part) => partsOf(part).length > 0));
+    .flatMap(({ call }) => call.args.flatMap(nestedValues))
+    .filter((value) => isList(value) && !innerValues(value).some((part) => innerValues(part).length > 0));
   const onlyOrderCounts =
-    [real.before, real.after].every((outcome) => endsAlike(outcome, before)) && !endsAlike(after, before);
+    [real.before, real.after].every((outcome) => haveSameOutcome(outcome, before)) && !haveSameOutcome(after, before);
   return onlyOrderCounts && lists.length > 0 && lists.every(isAscending)
     ? 'works only for a list that is already sorted'
     : undefined;
@@ -276,10 +276,10 @@ const signs = [
 
 function gainsKind({ before, after }: Pair): boolean {
   if (!before || before.error !== undefined || isEmpty(after.result)) return false;
-  const kinds = new Set(within(before.result).map(kindOf));
+  const kinds = new Set(nestedValues(before.result).map(kindOf));
   return (
     (kinds.has('text') || kindOf(before.result) === 'nothing') &&
-    within(after.result).some((part) => !kinds.has(kindOf(part)))
+    nestedValues(after.result).some((part) => !kinds.has(kindOf(part)))
   );
 }
 

@@ -3,7 +3,7 @@ import type { Patch } from '../../patch/patch';
 import { withoutComments } from '../../system/comments';
 
 /** A run of tokens that the patch replaces. `line` is in the patched file. */
-export interface Edit {
+export interface TokenEdit {
   readonly file: string;
   readonly line: number;
   readonly removed: readonly string[];
@@ -19,13 +19,13 @@ function tokensOf(file: string, text: string): { token: string; line: number }[]
   return lines.flatMap((tokens, index) => tokens.map((token) => ({ token, line: index + 1 })));
 }
 
-export function editsOf({ changes }: Patch): Edit[] {
+export function editsOf({ changes }: Patch): TokenEdit[] {
   return changes.flatMap(({ path: file, before, after }) => {
     const [old, now] = [tokensOf(file, before ?? ''), tokensOf(file, after ?? '')];
     const words = (tokens: typeof old): string[] => tokens.map(({ token }) => token);
     const parts = diffArrays(words(old), words(now), { maxEditLength });
     if (!parts) return { file, line: 1, removed: words(old), added: words(now) };
-    const edits: Edit[] = [];
+    const edits: TokenEdit[] = [];
     let position = 0;
     for (const [index, { added, removed, value }] of parts.entries()) {
       const [line, next] = [now[position]?.line ?? 1, parts[index + 1]];
@@ -37,16 +37,16 @@ export function editsOf({ changes }: Patch): Edit[] {
   });
 }
 
-export const formOf = ({ removed, added }: Edit): string => JSON.stringify([removed, added]);
+export const editKey = ({ removed, added }: TokenEdit): string => JSON.stringify([removed, added]);
 
 /** Whether the patch only moves an index or a limit by one. Such a fault was wrong on the inputs that did not fail, too. */
-export function isOffByOne(edits: readonly Edit[]): boolean {
+export function isOffByOne(edits: readonly TokenEdit[]): boolean {
   return edits.every(({ removed, added }) =>
     [...removed, ...added].every((token) => /^([-+01()]|[<>]=?)$/.test(token)),
   );
 }
 
 /** Whether the patch makes one correction in several places, so that the failure at one explains the others. */
-export function isOneCorrection(edits: readonly Edit[]): boolean {
-  return edits.length > 1 && new Set(edits.map(formOf)).size === 1;
+export function isOneCorrection(edits: readonly TokenEdit[]): boolean {
+  return edits.length > 1 && new Set(edits.map(editKey)).size === 1;
 }

@@ -13,9 +13,9 @@ import {
 } from './observations';
 import type { Pair } from './pairs';
 import { showChange, showValue } from './show';
-import { endsAlike, isBlank, isEmpty, isList, junkIn, kindOf, numberOf, partsOf, within, type Value } from './values';
+import { haveSameOutcome, isBlankValue, isEmpty, isList, junkIn, kindOf, numberIn, innerValues, nestedValues, type CallValue } from './values';
 
-const whole = (value: Value | undefined, { callee }: Pair): string => showValue(value, callee.language, true);
+const whole = (value: CallValue | undefined, { callee }: Pair): string => showValue(value, callee.language, true);
 const workedCallsOf = (pair: Pair, observed: BehaviourObservations): Compared[] =>
   comparedCallsOf(pair, observed).filter(({ before }) => !before.error);
 const errorOf = ({ reproduction }: RanCandidate): string =>
@@ -39,7 +39,7 @@ const spellsOut = (candidate: RanCandidate, word: string): boolean =>
 const isJunk: Sign = (pair, { candidate, isTested }) => {
   const given = pair.call.args.map((value) => whole(value, pair)).join();
   const old = pair.before ? junkOf(pair.before, pair.callee.language) : [];
-  const inText = within(pair.after.result)
+  const inText = nestedValues(pair.after.result)
     .filter((value) => typeof value === 'string')
     .join(' ');
   const found = junkOf(pair.after, pair.callee.language).filter(
@@ -57,7 +57,7 @@ const isJunk: Sign = (pair, { candidate, isTested }) => {
 const isEmptyResult: Sign = (pair, { pairs, scope }) => {
   const { call, after, callee } = pair;
   if (!callee.returnsValue || !isEmpty(after.result) || after.printed || call.args.length === 0) return undefined;
-  const hasAbsentData = call.args.flatMap(within).some(isBlank);
+  const hasAbsentData = call.args.flatMap(nestedValues).some(isBlankValue);
   const calls = pairs.filter((other) => other.call.id === call.id);
   // A search may well find nothing, as long as it can find something.
   const canFind = calls.some((other) => !other.after.error && !isEmpty(other.after.result));
@@ -79,26 +79,26 @@ const hasOtherType: Sign = (pair, observed) => {
 };
 
 /** The numbers of one column of a list, where they are text. */
-function columnsOf(list: Value): string[][] {
-  const rows = partsOf(list).map((row) => (partsOf(row).length > 0 ? partsOf(row) : [row]));
+function columnsOf(list: CallValue): string[][] {
+  const rows = innerValues(list).map((row) => (innerValues(row).length > 0 ? innerValues(row) : [row]));
   return (rows[0] ?? [])
     .map((_, index) => rows.map((row) => row[index]))
     .filter((column) => column.length > 1 && column.some((cell) => typeof cell === 'string'))
-    .map((column) => column.map((cell) => (typeof cell === 'string' ? cell : String(numberOf(cell)))))
+    .map((column) => column.map((cell) => (typeof cell === 'string' ? cell : String(numberIn(cell)))))
     .filter((column) => column.every((cell) => /^\d+(\.\d+)?$/.test(cell)));
 }
 
 const joinsNumbers: Sign = (pair, { candidate }) => {
   const shown = `${whole(pair.after.result, pair)} ${pair.after.printed ?? candidate.after.output}`;
-  const columns = pair.call.args.flatMap(within).filter(isList).flatMap(columnsOf);
+  const columns = pair.call.args.flatMap(nestedValues).filter(isList).flatMap(columnsOf);
   const found = columns.find((column) => column.join('').length > 2 && shown.includes(column.join('')));
   const isMeant = /join\(/.test(pair.callee.text) && !/\+|sum\(/.test(pair.callee.text);
   return found && !isMeant ? `in which the numbers ${found.slice(0, 4).join(', ')} are joined as text` : undefined;
 };
 
-function valueAt({ call }: Pair, slot: string): Value | undefined {
+function valueAt({ call }: Pair, slot: string): CallValue | undefined {
   const [first = 0, ...rest] = slot.replace(/#.*/, '').split('.').map(Number);
-  return rest.reduce<Value | undefined>((value, index) => partsOf(value)[index], call.args[first]);
+  return rest.reduce<CallValue | undefined>((value, index) => innerValues(value)[index], call.args[first]);
 }
 
 /** Whether the result changes with what is in these slots. Undefined when that was hardly tried. */
@@ -110,7 +110,7 @@ function dependsOn(
   const variants = variantsOf(pair, observed).filter(
     ({ variation, after }) => variation && isSlot(variation.slot) && !after.error,
   );
-  if (variants.some(({ after }) => !endsAlike(after, pair.after))) return true;
+  if (variants.some(({ after }) => !haveSameOutcome(after, pair.after))) return true;
   return variants.length > 1 ? false : undefined;
 }
 
@@ -132,8 +132,8 @@ const ignoresDigits: Sign = (pair, observed) => {
 /** A loop that ran past the end now stops short of it. */
 const ignoresLastItem: Sign = (pair, observed) => {
   if (!isPastTheEnd(observed)) return undefined;
-  const isIgnored = (list: Value, argument: number): boolean => {
-    const uses = partsOf(list).map((_, index) =>
+  const isIgnored = (list: CallValue, argument: number): boolean => {
+    const uses = innerValues(list).map((_, index) =>
       dependsOn(pair, observed, (slot) => `${slot.replace('#', '.')}.`.startsWith(`${argument}.${index}.`)),
     );
     const tried = uses.slice(0, -1).filter((use) => use !== undefined);
@@ -149,16 +149,16 @@ const takesOtherEntry: Sign = (pair, observed) => {
   if (!isPastTheEnd(observed)) return undefined;
   const variants = variantsOf(pair, observed).filter(({ before }) => before && before.error === undefined);
   for (const { variation, before, after } of variants) {
-    const [from = 0, to] = [numberOf(variation?.from), numberOf(variation?.to)];
+    const [from = 0, to] = [numberIn(variation?.from), numberIn(variation?.to)];
     if (!variation || !before || from < 3 || (to !== 0 && to !== from - 1)) continue;
     const gives = (number: number): Pair | undefined =>
-      variants.find((other) => other.variation?.slot === variation.slot && numberOf(other.variation.to) === number);
+      variants.find((other) => other.variation?.slot === variation.slot && numberIn(other.variation.to) === number);
     const [last, lastButOne] = [gives(from - 1), gives(from - 2) ?? gives(1)];
-    const isTable = last && lastButOne && !endsAlike(last.after, lastButOne.after) && (to === 0 || from < 32);
+    const isTable = last && lastButOne && !haveSameOutcome(last.after, lastButOne.after) && (to === 0 || from < 32);
     const countsFromZero = observed.pairs.some(
-      (other) => !other.isMadeUp && other.call.id === pair.call.id && numberOf(valueAt(other, variation.slot)) === 0,
+      (other) => !other.isMadeUp && other.call.id === pair.call.id && numberIn(valueAt(other, variation.slot)) === 0,
     );
-    if (isTable && !countsFromZero && endsAlike(before, after) && endsAlike(after, pair.after))
+    if (isTable && !countsFromZero && haveSameOutcome(before, after) && haveSameOutcome(after, pair.after))
       return `the same as with ${to} in place of ${from}`;
   }
   return undefined;
@@ -166,7 +166,7 @@ const takesOtherEntry: Sign = (pair, observed) => {
 
 /** A month that wraps round with no change of the year. */
 const goesTheOtherWay: Sign = (pair, observed) => {
-  const monthIn = (values: readonly (Value | undefined)[]): number => {
+  const monthIn = (values: readonly (CallValue | undefined)[]): number => {
     const [, year, month] =
       /\b([12]\d{3})(?:-|, )(1[0-2]|0?[1-9])\b/.exec(values.map((value) => whole(value, pair)).join(', ')) ?? [];
     return Number(year) * 12 + Number(month);
@@ -174,7 +174,7 @@ const goesTheOtherWay: Sign = (pair, observed) => {
   const wayOf = ({ call, after }: Pair): number => Math.sign(monthIn([after.result]) - monthIn(call.args));
   const ways = workedCallsOf(pair, observed).map(wayOf);
   const way = wayOf(pair);
-  const isNegative = pair.call.args.some((value) => (numberOf(value) ?? 0) < 0);
+  const isNegative = pair.call.args.some((value) => (numberIn(value) ?? 0) < 0);
   if (!way || isNegative || ways.includes(way) || ways.filter((other) => other === -way).length < 2) return undefined;
   return `which is ${way < 0 ? 'before' : 'after'} the date that it was given, unlike every other result`;
 };

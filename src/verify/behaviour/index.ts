@@ -14,7 +14,7 @@ import { planInputs } from './nearby';
 import { differs, observationsOf, type Doubt, type BehaviourObservations } from './observations';
 import { pairUp, type Pair } from './pairs';
 import { judgeRows } from './rows';
-import { scopeOf, type Scope } from './scope';
+import { watchedCodeOf, type WatchedCode } from './scope';
 import { showChange } from './show';
 import { findUnreached } from './unreached';
 
@@ -32,7 +32,7 @@ const endsAsUnmarked = (marked: CopyRun, plain: CopyRun): boolean =>
   marked.exitCode === plain.exitCode && failingTests(marked).length === failingTests(plain).length;
 
 /** Records on the patched copy, then replays on both. The first two runs double as a pair of the repeats. */
-async function observe(candidate: RanCandidate, scope: Scope): Promise<Replayed> {
+async function observe(candidate: RanCandidate, scope: WatchedCode): Promise<Replayed> {
   const { runner, patch, goal, reproduction } = candidate;
   const none = (why: string): Replayed => ({ pairs: [], summary: `No calls were compared: ${why}.` });
   if (runner.isRunSparingly) return none('the command reaches your real servers or files');
@@ -88,7 +88,7 @@ function rowsOf({ failing, pairs, scope }: BehaviourObservations, doubts: readon
 
 /** Compares what the changed functions and their callers do with and without the patch. It can only raise doubts. */
 export async function compareBehaviour(candidate: RanCandidate, soFar: Verdict): Promise<Findings | undefined> {
-  const scope = await scopeOf(candidate);
+  const scope = await watchedCodeOf(candidate);
   if (!scope) return undefined;
   candidate.report('Comparing behaviour before and after');
   const { pairs, reached, summary } = await observe(candidate, scope);

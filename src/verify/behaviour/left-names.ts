@@ -1,11 +1,11 @@
 import { lackedName, wordsIn } from '../checks/patch-lines';
-import { readChanges, type Version } from '../masking/changed-file';
+import { readChanges, type FileVersion } from '../masking/changed-file';
 import { isLoopHeader, isName, isSubscript, plainAssignmentOf } from '../masking/syntax/kinds';
 import type { Node } from '../masking/syntax/node';
 import { isString, keyText } from '../masking/syntax/values';
 import type { WatchedFunction } from './marks';
 import type { Doubt, BehaviourObservations } from './observations';
-import { fieldsOf, within } from './values';
+import { fieldsOf, nestedValues } from './values';
 
 /** What a name or key is read from: empty for a variable, and undefined where it is defined and not read. */
 function ownerOf(node: Node): string | undefined {
@@ -23,14 +23,14 @@ function ownerOf(node: Node): string | undefined {
   return isBound || isAssigned(node) || (field === 'left' && isLoopHeader(parent)) ? undefined : '';
 }
 
-function usesOf({ nodes }: Version, name: string): { line: number; owner: string | undefined }[] {
+function usesOf({ nodes }: FileVersion, name: string): { line: number; owner: string | undefined }[] {
   return nodes
     .filter((node) => (isName(node) || isString(node)) && keyText(node) === name)
     .map((node) => ({ line: node.line, owner: ownerOf(node) }));
 }
 
 /** A line that still reads `wrong`, from the same thing as the one that now reads `right`. */
-function findLeftUse(code: Version, line: number, wrong: string, right: string, isKey: boolean): number | undefined {
+function findLeftUse(code: FileVersion, line: number, wrong: string, right: string, isKey: boolean): number | undefined {
   const corrected = usesOf(code, right).find((use) => use.line === line)?.owner;
   if (corrected === undefined) return undefined;
   const uses = usesOf(code, wrong);
@@ -44,7 +44,7 @@ function findLeftUse(code: Version, line: number, wrong: string, right: string, 
 /** The patch corrects a name that does not exist, and the same name is still read elsewhere in the file. */
 export async function findLeftNames({ candidate, scope, pairs }: BehaviourObservations): Promise<Doubt[]> {
   const lacked = new Set(candidate.reproduction.symptoms.failures.map(lackedName));
-  const values = pairs.flatMap(({ isMadeUp, call }) => (isMadeUp ? [] : call.args.flatMap(within)));
+  const values = pairs.flatMap(({ isMadeUp, call }) => (isMadeUp ? [] : call.args.flatMap(nestedValues)));
   const keys = new Set(values.flatMap((value) => [...fieldsOf(value).keys()]));
   for (const { file, line, removed, added } of scope.edits) {
     const right = added.find((token) => /^\p{L}/u.test(token) && (keys.has(token) || added.length === 1));

@@ -4,13 +4,13 @@ import type { CopyRun } from '../../run/copy-run';
 import type { RunSpec } from '../../run/copy-runner';
 import { parseJson } from '../../system/json';
 import type { RanCandidate } from '../checks/candidate';
-import type { Side } from './scope';
-import { callSchema, isAlike, keyOf, outcomeSchema, type Call, type CallOutcome } from './values';
+import type { MarkedSide } from './scope';
+import { callSchema, isAlike, callKey, outcomeSchema, type RecordedCall, type CallOutcome } from './values';
 import path from 'node:path';
 import * as z from 'zod';
 
 export interface Recorded {
-  readonly call: Call;
+  readonly call: RecordedCall;
   readonly outcome: CallOutcome;
 }
 
@@ -44,8 +44,8 @@ async function readEvents(reports: string): Promise<z.infer<typeof eventSchema>[
 export async function runMarked(
   { runner, after, reproduction, signal }: Pick<RanCandidate, 'runner' | 'after' | 'reproduction' | 'signal'>,
   plan: RunSpec,
-  side: Side,
-  asked: readonly Call[] = [],
+  side: MarkedSide,
+  asked: readonly RecordedCall[] = [],
   extraProbes: readonly string[] = [],
 ): Promise<MarkedRun> {
   await writeFile(path.join(runner.copy.folder, 'calls.json'), JSON.stringify(asked));
@@ -62,7 +62,7 @@ export async function runMarked(
   for (const { replayed, outcomes } of events.filter((event) => 'replayed' in event)) {
     const call = asked[replayed];
     if (!call) continue;
-    const key = keyOf(call);
+    const key = callKey(call);
     for (const outcome of outcomes) {
       for (const step of outcome.steps ?? []) reached.add(step);
       const first = replays.get(key) ?? outcome;

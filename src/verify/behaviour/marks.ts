@@ -33,7 +33,7 @@ export interface WatchedFunction {
 }
 
 /** A simple statement, or an arm of a conditional expression. */
-export interface Step {
+export interface MarkedStatement {
   readonly file: string;
   readonly text: string;
   readonly firstLine: number;
@@ -43,15 +43,15 @@ export interface Step {
   readonly mark: (number: number) => Mark;
 }
 
-interface Source {
+interface WatchedSource {
   readonly file: string;
   readonly language: WatchedLanguage;
   readonly text: string;
 }
 
-export interface WatchedFile extends Source {
+export interface WatchedFile extends WatchedSource {
   readonly functions: readonly WatchedFunction[];
-  readonly steps: readonly Step[];
+  readonly steps: readonly MarkedStatement[];
   /** The variables at the top of the file. */
   readonly constants: readonly { readonly name: string; readonly text: string; readonly numbers: readonly number[] }[];
 }
@@ -94,7 +94,7 @@ function parametersOf(node: SyntaxNode): WatchedFunction['parameters'] {
 }
 
 function functionOf(
-  { file, language }: Source,
+  { file, language }: WatchedSource,
   path: string,
   node: SyntaxNode,
   isMethod: boolean,
@@ -119,7 +119,7 @@ function functionOf(
   };
 }
 
-function pythonFunctions(source: Source, parent: SyntaxNode | undefined, owner = ''): WatchedFunction[] {
+function pythonFunctions(source: WatchedSource, parent: SyntaxNode | undefined, owner = ''): WatchedFunction[] {
   return childrenOf(parent).flatMap((outer) => {
     const node = field(outer, 'definition') ?? outer;
     const path = owner + (field(node, 'name')?.text ?? '');
@@ -135,7 +135,7 @@ function pythonFunctions(source: Source, parent: SyntaxNode | undefined, owner =
 }
 
 /** A declaration is hoisted and exported under its name, so it stays in place and has the probe call it again. */
-function declaredFunction(source: Source, node: SyntaxNode, start: number): WatchedFunction[] {
+function declaredFunction(source: WatchedSource, node: SyntaxNode, start: number): WatchedFunction[] {
   const [name, body] = [field(node, 'name')?.text, field(node, 'body')];
   if (!name || !body) return [];
   const entry = (id: string): string =>
@@ -157,7 +157,7 @@ function methodsOf(body: SyntaxNode | undefined): { node: SyntaxNode; name: stri
     .filter(({ name }) => /^[\w$]+$/.test(name));
 }
 
-function classFunctions(source: Source, declaration: SyntaxNode): WatchedFunction[] {
+function classFunctions(source: WatchedSource, declaration: SyntaxNode): WatchedFunction[] {
   const owner = field(declaration, 'name')?.text ?? '';
   return methodsOf(field(declaration, 'body')).map(({ node, name }) => {
     const holder = node.children.some((child) => child?.type === 'static') ? owner : `${owner}.prototype`;
@@ -167,7 +167,7 @@ function classFunctions(source: Source, declaration: SyntaxNode): WatchedFunctio
   });
 }
 
-function valueFunctions(source: Source, path: string, value: SyntaxNode | undefined): WatchedFunction[] {
+function valueFunctions(source: WatchedSource, path: string, value: SyntaxNode | undefined): WatchedFunction[] {
   if (value && functionTypes.includes(value.type)) {
     const isMethod = path.includes('.prototype.');
     return [
@@ -195,7 +195,7 @@ function bindingsOf(statement: SyntaxNode): { name: string; value: SyntaxNode }[
   });
 }
 
-function scriptFunctions(source: Source, root: SyntaxNode): WatchedFunction[] {
+function scriptFunctions(source: WatchedSource, root: SyntaxNode): WatchedFunction[] {
   const statements = childrenOf(root);
   const start = statements.find((node) => node.type !== 'hash_bang_line' && !isBareString(node))?.startIndex ?? 0;
   return statements.flatMap((statement) => {
@@ -214,7 +214,7 @@ function isInHandler({ parent }: SyntaxNode): boolean {
   return isCallback || /^(except|catch)_clause$/.test(parent.type) || isInHandler(parent);
 }
 
-function stepOf(file: string, node: SyntaxNode, open: (number: number) => string, close = ''): Step {
+function stepOf(file: string, node: SyntaxNode, open: (number: number) => string, close = ''): MarkedStatement {
   const span = around(node, '', close);
   return {
     file,
@@ -227,7 +227,7 @@ function stepOf(file: string, node: SyntaxNode, open: (number: number) => string
   };
 }
 
-function stepsOf({ file, language }: Source, root: SyntaxNode): Step[] {
+function stepsOf({ file, language }: WatchedSource, root: SyntaxNode): MarkedStatement[] {
   const inPython = language === 'python';
   const reach = (number: number): string => `${inPython ? '__tracefix__' : '__tracefix()'}.reach(${number})`;
   const statements = descendantsOf(root, ...simpleStatements).flatMap((node) => {
@@ -266,7 +266,7 @@ export async function readMarks(file: string, text: string): Promise<WatchedFile
 }
 
 /** The file's text with the marks in it. */
-export function withMarks({ file, language, text }: Source, marks: readonly Mark[]): string {
+export function withMarks({ file, language, text }: WatchedSource, marks: readonly Mark[]): string {
   // Spans nest: at one offset the inner ones close first, and then the outer ones open.
   const insertions = marks
     .flatMap(({ start, end, open, close }, index) => [

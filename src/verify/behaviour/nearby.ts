@@ -4,28 +4,28 @@ import { escapeRegExp } from '../../system/text';
 import { wordsIn } from '../checks/patch-lines';
 import type { SuggestedCall } from '../goal';
 import type { WatchedFunction } from './marks';
-import type { Scope } from './scope';
+import type { WatchedCode } from './scope';
 import {
   fieldsOf,
   isAscending,
   isList,
   isTagged,
   jsonTypes,
-  keyOf,
+  callKey,
   kindOf,
-  numberOf,
-  partsOf,
+  numberIn,
+  innerValues,
   valueOfJson,
-  type Call,
-  type Value,
+  type RecordedCall,
+  type CallValue,
 } from './values';
 
 /** One value of a call, replaced by another. */
 export interface Variation {
   /** The argument's index, then the index within each collection, then any number within a text. */
   readonly slot: string;
-  readonly from: Value;
-  readonly to: Value;
+  readonly from: CallValue;
+  readonly to: CallValue;
   /** It may well be no valid input, so it only shows what the code depends on, and which lines can run. */
   readonly isWild?: boolean;
   /** It is the same list in another order. */
@@ -33,11 +33,11 @@ export interface Variation {
 }
 
 export interface Input {
-  readonly call: Call;
+  readonly call: RecordedCall;
   /** No run made this call. */
   readonly isMadeUp: boolean;
   /** The recorded call that it is derived from. */
-  readonly base?: Call;
+  readonly base?: RecordedCall;
   readonly variation?: Variation;
 }
 
@@ -47,17 +47,17 @@ interface Hints {
   /** The strings that the patch takes out of the function. */
   readonly removedStrings: readonly string[];
   /** The words that the unpatched code gives a default for. A record is valid without such a field. */
-  readonly optional: ReadonlySet<Value>;
+  readonly optional: ReadonlySet<CallValue>;
   /** For a caller: what the changed functions were given. */
-  readonly passed: readonly Value[];
+  readonly passed: readonly CallValue[];
 }
-type Variant = Variation & { readonly whole: Value };
+type Variant = Variation & { readonly whole: CallValue };
 
 const most = { bases: 8, perBase: 60, inputs: 500, depth: 3, parts: 4, numbers: 8, number: 1e6 };
 
 const defaultedField = /\.(\w+) (?:\|\||\?\?) |\.get\(['"](\w+)['"],/g;
 
-function nearNumbers(from: Value, number: number, { numbers }: Hints): Value[] {
+function nearNumbers(from: CallValue, number: number, { numbers }: Hints): CallValue[] {
   const near = [0, 1, number - 1, number + 1, ...numbers.flatMap((limit) => [limit, limit + 1, limit - 1])];
   const isFloat = isTagged(from) && from.type === 'float';
   const fits = (each: number): boolean =>
@@ -83,31 +83,31 @@ function digitVariants(text: string, slot: string): Variant[] {
   });
 }
 
-function withParts(value: Value, change: <Part>(parts: readonly Part[]) => Part[]): Value {
+function withParts(value: CallValue, change: <Part>(parts: readonly Part[]) => Part[]): CallValue {
   if (!isTagged(value)) return value;
   return value.items ? { ...value, items: change(value.items) } : { ...value, entries: change(value.entries ?? []) };
 }
 
-function withPart(value: Value, index: number, part: Value): Value {
+function withPart(value: CallValue, index: number, part: CallValue): CallValue {
   if (!isTagged(value)) return value;
   if (value.items) return { ...value, items: value.items.with(index, part) };
   return { ...value, entries: value.entries?.map(([key, old], place) => [key, place === index ? part : old]) };
 }
 
-function reordered(from: Value, slot: string): Variant[] {
+function reordered(from: CallValue, slot: string): Variant[] {
   if (!isList(from) || !isAscending(from)) return [];
   const to = withParts(from, (all) => [...all.slice(1), ...all.slice(0, 1)]);
   return [{ slot, from, to, whole: to, isWild: true, isReordered: true }];
 }
 
-function variationsOf(from: Value, slot: string, hints: Hints, depth = 0): Variant[] {
-  const by = (values: readonly Value[], isWild = false): Variant[] =>
+function variationsOf(from: CallValue, slot: string, hints: Hints, depth = 0): Variant[] {
+  const by = (values: readonly CallValue[], isWild = false): Variant[] =>
     values.map((to) => ({ slot, from, to, whole: to, isWild }));
   const passed = by(
     hints.passed.filter((value) => kindOf(value) === kindOf(from) && (depth === 0 || !isTagged(value))),
   );
   const absent = by([null], true);
-  const number = numberOf(from);
+  const number = numberIn(from);
   if (number !== undefined) return [...passed, ...by(nearNumbers(from, number, hints)), ...by([-1], true), ...absent];
   if (typeof from === 'boolean') return by([!from]);
   if (typeof from === 'string')
@@ -120,7 +120,7 @@ function variationsOf(from: Value, slot: string, hints: Hints, depth = 0): Varia
       ...digitVariants(from, slot),
       ...absent,
     ];
-  const parts = partsOf(from);
+  const parts = innerValues(from);
   if (parts.length === 0 || depth >= most.depth) return passed;
   // Only a list or a set is as valid with fewer parts. A record or a tuple has its fields.
   const isRecord = !isTagged(from) || !/^(list|set|Array|Set|Map)$/.test(from.type);
@@ -158,7 +158,7 @@ function inTurns<Item>(lists: readonly (readonly Item[])[]): Item[] {
 }
 
 /** A value for the first parameter that a call leaves to its default, of that default's kind. */
-function withOptional(call: Call, callee: WatchedFunction, oldText: string): Call[] {
+function withOptional(call: RecordedCall, callee: WatchedFunction, oldText: string): RecordedCall[] {
   const { name, fallback } = callee.parameters[call.args.length] ?? {};
   if (!name || fallback === undefined || call.keywords.length > 0) return [];
   // The patch may have replaced a telling default with None.
@@ -177,7 +177,7 @@ function withOptional(call: Call, callee: WatchedFunction, oldText: string): Cal
     .map(([, json]) => ({ ...call, args: [...call.args, valueOfJson(json, callee.language)] }));
 }
 
-function hintsFor(callee: WatchedFunction, scope: Scope, recorded: readonly Call[]): Hints {
+function hintsFor(callee: WatchedFunction, scope: WatchedCode, recorded: readonly RecordedCall[]): Hints {
   const related = [callee, ...[...scope.changed].flatMap((id) => scope.functions.get(id) ?? [])];
   const oldText = scope.oldTexts.get(callee.id) ?? '';
   const words = wordsIn(related.map(({ text }) => text).join(' '));
@@ -198,7 +198,7 @@ function hintsFor(callee: WatchedFunction, scope: Scope, recorded: readonly Call
   };
 }
 
-function inputsNear(base: Call, callee: WatchedFunction, hints: Hints, oldText: string): Input[] {
+function inputsNear(base: RecordedCall, callee: WatchedFunction, hints: Hints, oldText: string): Input[] {
   const varied = base.args.map((value, index) =>
     // A receiver's fields depend on each other.
     (callee.isMethod && index === 0 ? [] : variationsOf(value, String(index), hints)).map(
@@ -225,7 +225,7 @@ function inputsForUncalled({ id, language, isMethod, parameters }: WatchedFuncti
 function suggestedInputs(
   callee: WatchedFunction,
   suggested: readonly SuggestedCall[],
-  base: Call | undefined,
+  base: RecordedCall | undefined,
 ): Input[] {
   const { id, name, language, isMethod } = callee;
   if (isMethod && !base) return [];
@@ -239,8 +239,8 @@ function suggestedInputs(
 }
 
 /** The calls to replay: the recorded ones, then those near them. */
-export function planInputs(scope: Scope, recorded: readonly Call[], suggested: readonly SuggestedCall[]): Input[] {
-  const distinct = distinctBy(recorded, keyOf);
+export function planInputs(scope: WatchedCode, recorded: readonly RecordedCall[], suggested: readonly SuggestedCall[]): Input[] {
+  const distinct = distinctBy(recorded, callKey);
   const near = [...scope.functions.values()].map((callee) => {
     const own = distinct.filter(({ id }) => id === callee.id);
     const bases = own.filter((_, index) => index < most.bases - 2 || index >= own.length - 2);
@@ -254,6 +254,6 @@ export function planInputs(scope: Scope, recorded: readonly Call[], suggested: r
   });
   const real = distinct.map((call) => ({ call, isMadeUp: false }));
   return [...real, ...inTurns(near)]
-    .filter(({ call }) => !keyOf(call).includes('{"type":"cut"}'))
+    .filter(({ call }) => !callKey(call).includes('{"type":"cut"}'))
     .slice(0, most.inputs);
 }

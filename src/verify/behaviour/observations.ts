@@ -1,13 +1,13 @@
 import type { RanCandidate } from '../checks/candidate';
 import type { CheckName } from '../verdict';
 import type { Pair } from './pairs';
-import type { Scope } from './scope';
-import { isAlike, keyOf, type CallOutcome } from './values';
+import type { WatchedCode } from './scope';
+import { isAlike, callKey, type CallOutcome } from './values';
 
 /** What the runs showed, and how the failure bears on it. */
 export interface BehaviourObservations {
   readonly candidate: RanCandidate;
-  readonly scope: Scope;
+  readonly scope: WatchedCode;
   readonly pairs: readonly Pair[];
   /** The calls that showed the failure, innermost first. */
   readonly failing: readonly Pair[];
@@ -37,7 +37,7 @@ export function comparedCallsOf({ call }: Pair, { pairs }: BehaviourObservations
 
 /** The inputs that are derived from this call. */
 export function variantsOf({ call }: Pair, { pairs }: BehaviourObservations): Pair[] {
-  return pairs.filter(({ base }) => base && keyOf(base) === keyOf(call));
+  return pairs.filter(({ base }) => base && callKey(base) === callKey(call));
 }
 
 /** Of some pairs, those that vary the same value of the same call as this one. */
@@ -65,7 +65,7 @@ export function findSigns<Item extends Pair>(
 
 export function observationsOf(
   candidate: RanCandidate,
-  scope: Scope,
+  scope: WatchedCode,
   pairs: readonly Pair[],
   isTested: boolean,
 ): BehaviourObservations {

@@ -2,8 +2,8 @@
 import type { MarkedRun, Recorded } from './marked-runs';
 import type { Input } from './nearby';
 import type { WatchedFunction } from './marks';
-import type { Scope } from './scope';
-import { endsAlike, isAlike, isTagged, keyOf, type CallOutcome } from './values';
+import type { WatchedCode } from './scope';
+import { haveSameOutcome, isAlike, isTagged, callKey, type CallOutcome } from './values';
 
 export interface Pair extends Input {
   readonly callee: WatchedFunction;
@@ -26,7 +26,7 @@ function numbered(calls: readonly Recorded[]): Map<string, Recorded> {
   const counts = new Map<string, number>();
   return new Map(
     calls.map((each) => {
-      const key = keyOf(each.call);
+      const key = callKey(each.call);
       counts.set(key, (counts.get(key) ?? 0) + 1);
       return [`${counts.get(key)} ${key}`, each];
     }),
@@ -34,16 +34,16 @@ function numbered(calls: readonly Recorded[]): Map<string, Recorded> {
 }
 
 const isFaithful = (replay: CallOutcome | undefined, real: CallOutcome): replay is CallOutcome =>
-  replay !== undefined && ((isTagged(real.result) && real.result.type === 'lazy') || endsAlike(replay, real));
+  replay !== undefined && ((isTagged(real.result) && real.result.type === 'lazy') || haveSameOutcome(replay, real));
 
-export function pairUp(scope: Scope, inputs: readonly Input[], { recorded, before, after }: Runs): Pair[] {
+export function pairUp(scope: WatchedCode, inputs: readonly Input[], { recorded, before, after }: Runs): Pair[] {
   const [first, old, second] = [numbered(recorded), numbered(before.calls), numbered(after.calls)];
   const pairs: Omit<Pair, 'callee'>[] = [];
   /** The recorded calls that come out the same when they are replayed. Only those are a base for others. */
   const faithful = new Set<string>();
   for (const [place, { call, outcome }] of first) {
     if (!isAlike(outcome, second.get(place)?.outcome ?? outcome)) continue;
-    const key = keyOf(call);
+    const key = callKey(call);
     const [real, oldReplay, replay] = [old.get(place)?.outcome, before.replays.get(key), after.replays.get(key)];
     const isReplayed = isFaithful(replay, outcome);
     if (isReplayed) faithful.add(key);
@@ -53,12 +53,12 @@ export function pairUp(scope: Scope, inputs: readonly Input[], { recorded, befor
   }
   for (const [place, { call, outcome }] of old) {
     // A call that failed, and that came too late in the patched run to be recorded.
-    const replay = outcome.error !== undefined && !first.has(place) && after.replays.get(keyOf(call));
+    const replay = outcome.error !== undefined && !first.has(place) && after.replays.get(callKey(call));
     if (replay && replay.error === undefined)
       pairs.push({ call, before: outcome, after: replay, isMadeUp: false, wasInFailingRun: true });
   }
-  for (const input of inputs.filter(({ isMadeUp, base }) => isMadeUp && (!base || faithful.has(keyOf(base))))) {
-    const key = keyOf(input.call);
+  for (const input of inputs.filter(({ isMadeUp, base }) => isMadeUp && (!base || faithful.has(callKey(base))))) {
+    const key = callKey(input.call);
     const replay = after.replays.get(key);
     if (replay) pairs.push({ ...input, before: before.replays.get(key), after: replay, wasInFailingRun: false });
   }

@@ -1,27 +1,27 @@
 import type { RanCandidate } from '../checks/candidate';
-import { textOf } from '../suites/suite';
+import { textBeforePatch } from '../suites/suite';
 import type { Doubt, BehaviourObservations } from './observations';
-import type { Scope } from './scope';
+import type { WatchedCode } from './scope';
 import { showText, showValue } from './show';
-import { isList, partsOf, within, type Value } from './values';
+import { isList, innerValues, nestedValues, type CallValue } from './values';
 
 const most = { files: 5, rows: 200 };
 const separators = [',', ';', '\t', '|', '=', ':', ' '];
-const isText = (value: Value | undefined): value is string => typeof value === 'string';
+const isText = (value: CallValue | undefined): value is string => typeof value === 'string';
 
 /** The texts of the files of one kind that the run read, or that the watched code names. */
-export function readInputs({ runner, after }: RanCandidate, scope: Scope, kind: RegExp): Promise<string[]> {
+export function readInputs({ runner, after }: RanCandidate, scope: WatchedCode, kind: RegExp): Promise<string[]> {
   const code = scope.sources.map(({ text }) => text).join('\n');
   const files = runner.copy.files.filter(
     (file) => kind.test(file) && (after.read.has(file) || code.includes(file.replace(/.*\//, ''))),
   );
-  return Promise.all(files.slice(0, most.files).map((file) => textOf(runner, file)));
+  return Promise.all(files.slice(0, most.files).map((file) => textBeforePatch(runner, file)));
 }
 
 /** Rows of one kind: the lines of a text or a file, the texts of a list, or one argument over all the calls of a function. */
 async function tablesOf({ candidate, pairs, scope }: BehaviourObservations): Promise<string[][]> {
   const real = pairs.filter(({ isMadeUp }) => !isMadeUp).map(({ call }) => call);
-  const values = real.flatMap(({ args }) => args.flatMap(within));
+  const values = real.flatMap(({ args }) => args.flatMap(nestedValues));
   const texts = [
     ...(await readInputs(candidate, scope, /\.(csv|tsv|txt|log|ini|cfg|conf|env|dat)$/)),
     ...values.filter(isText),
@@ -29,7 +29,7 @@ async function tablesOf({ candidate, pairs, scope }: BehaviourObservations): Pro
   const byArgument = [...scope.functions.values()].flatMap(({ id, parameters }) =>
     parameters.map((_, index) => real.flatMap((call) => (call.id === id ? [call.args[index]] : []))),
   );
-  const lists = values.filter(isList).map(partsOf);
+  const lists = values.filter(isList).map(innerValues);
   return [...texts.map((text) => text.split(/\r?\n/)), ...[...lists, ...byArgument].map((rows) => rows.filter(isText))]
     .filter((rows) => rows.length > 1)
     .map((rows) => rows.slice(0, most.rows));
@@ -71,7 +71,7 @@ function findJoinedColumn(table: readonly string[][], shown: string): string[] |
 function findCutWord({ failing }: BehaviourObservations, shown: string): string | undefined {
   const wordsOf = (text: string): string[] => text.match(/\p{L}+('\p{L}+)?/gu) ?? [];
   const words = new Set(wordsOf(shown));
-  const given = failing.flatMap(({ call }) => call.args.flatMap(within).filter(isText).flatMap(wordsOf));
+  const given = failing.flatMap(({ call }) => call.args.flatMap(nestedValues).filter(isText).flatMap(wordsOf));
   return given.find((word) => {
     const rest = word.replace(/[^a-z]/gi, '');
     return !words.has(word) && rest.length > 2 && words.has(rest) && !given.includes(rest);

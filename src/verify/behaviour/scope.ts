@@ -2,18 +2,18 @@ import type { Patch } from '../../patch/patch';
 import type { RanCandidate } from '../checks/candidate';
 import { namesFile, wordsIn } from '../checks/patch-lines';
 import { isTestFile } from '../masking/file-roles';
-import { textOf } from '../suites/suite';
-import { editsOf, type Edit } from './edits';
-import { readMarks, watchedLanguageOf, withMarks, type Step, type WatchedFile, type WatchedFunction } from './marks';
+import { textBeforePatch } from '../suites/suite';
+import { editsOf, type TokenEdit } from './edits';
+import { readMarks, watchedLanguageOf, withMarks, type MarkedStatement, type WatchedFile, type WatchedFunction } from './marks';
 
 /** The marked files of one side of the patch. A step's number is its place in `steps`. */
-export interface Side {
+export interface MarkedSide {
   readonly files: ReadonlyMap<string, string>;
-  readonly steps: readonly Step[];
+  readonly steps: readonly MarkedStatement[];
 }
 
 /** The code that is watched. Its sources and functions are those of the patched files. */
-export interface Scope {
+export interface WatchedCode {
   readonly sources: readonly WatchedFile[];
   readonly functions: ReadonlyMap<string, WatchedFunction>;
   /** The ids of the functions that the patch changes, itself or through a constant, and of those that call them. */
@@ -21,16 +21,16 @@ export interface Scope {
   readonly callers: ReadonlySet<string>;
   /** The unpatched source of each changed function. */
   readonly oldTexts: ReadonlyMap<string, string>;
-  readonly edits: readonly Edit[];
-  readonly before: Side;
-  readonly after: Side;
+  readonly edits: readonly TokenEdit[];
+  readonly before: MarkedSide;
+  readonly after: MarkedSide;
 }
 
 const most = { filesRead: 300, files: 12, functions: 40 };
 const isSource = (file: string): boolean => watchedLanguageOf(file) !== undefined && !isTestFile(file);
 const mentions = (text: string, names: ReadonlySet<string>): boolean =>
   [...wordsIn(text)].some((word) => names.has(word));
-const holds = ({ file, firstLine, lastLine }: WatchedFunction, step: Step): boolean =>
+const holds = ({ file, firstLine, lastLine }: WatchedFunction, step: MarkedStatement): boolean =>
   step.file === file && step.firstLine >= firstLine && step.lastLine <= lastLine;
 
 async function patchedFiles(patch: Patch, side: 'before' | 'after'): Promise<WatchedFile[]> {
@@ -61,7 +61,7 @@ async function otherFiles(candidate: RanCandidate, names: ReadonlySet<string>): 
   );
   const sources: WatchedFile[] = [];
   for (const file of files.slice(0, most.filesRead)) {
-    const text = await textOf(runner, file);
+    const text = await textBeforePatch(runner, file);
     const isWanted = mentions(text, names) || frames.some((frame) => namesFile(project.root, frame.file, file));
     const source = isWanted && sources.length < most.files && (await readMarks(file, text));
     if (source) sources.push(source);
@@ -69,7 +69,7 @@ async function otherFiles(candidate: RanCandidate, names: ReadonlySet<string>): 
   return sources;
 }
 
-function sideOf(sources: readonly WatchedFile[], ids: ReadonlySet<string>, isMarked: (step: Step) => boolean): Side {
+function sideOf(sources: readonly WatchedFile[], ids: ReadonlySet<string>, isMarked: (step: MarkedStatement) => boolean): MarkedSide {
   const steps = sources.flatMap((source) => source.steps.filter(isMarked));
   const files = sources.flatMap((source) => {
     const marks = [
@@ -82,7 +82,7 @@ function sideOf(sources: readonly WatchedFile[], ids: ReadonlySet<string>, isMar
 }
 
 /** Undefined when the patch changes no Python, JavaScript or TypeScript outside the tests. */
-export async function scopeOf(candidate: RanCandidate): Promise<Scope | undefined> {
+export async function watchedCodeOf(candidate: RanCandidate): Promise<WatchedCode | undefined> {
   const { patch, reproduction, lines } = candidate;
   const [before, after] = [await patchedFiles(patch, 'before'), await patchedFiles(patch, 'after')];
   if (after.length === 0) return undefined;

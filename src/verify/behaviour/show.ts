@@ -1,7 +1,7 @@
 import type { BehaviourChange } from '../verdict';
 import type { WatchedFunction } from './marks';
 import type { Pair } from './pairs';
-import { essenceOf, isTagged, kindOf, type Call, type CallOutcome, type Value, type WatchedLanguage } from './values';
+import { essenceOf, isTagged, kindOf, type RecordedCall, type CallOutcome, type CallValue, type WatchedLanguage } from './values';
 
 const most = { parts: 6, text: 60, line: 160 };
 const pythonWords: Readonly<Record<string, string>> = { null: 'None', true: 'True', false: 'False' };
@@ -22,25 +22,25 @@ export function showText(text: string, isWhole = false): string {
 }
 
 /** As the language would write it. */
-export function showValue(value: Value | undefined, language: WatchedLanguage, isWhole = false): string {
+export function showValue(value: CallValue | undefined, language: WatchedLanguage, isWhole = false): string {
   if (typeof value === 'string') return showText(value, isWhole);
   if (!isTagged(value)) return (language === 'python' && pythonWords[String(value)]) || String(value);
-  const show = (part: Value): string => showValue(part, language, isWhole);
+  const show = (part: CallValue): string => showValue(part, language, isWhole);
   const { type, items, entries, text } = value;
   if (items) {
     const inner = joined(items.map(show), isWhole);
     return /^(list|Array)$/.test(type) ? `[${inner}]` : `${type === 'tuple' ? '' : type}(${inner})`;
   }
   if (!entries) return text || (type === 'cut' ? '…' : `<${type}>`);
-  const isName = (key: Value): key is string => type !== 'dict' && typeof key === 'string' && /^[\w$]+$/.test(key);
+  const isName = (key: CallValue): key is string => type !== 'dict' && typeof key === 'string' && /^[\w$]+$/.test(key);
   const pairs = entries.map(([key, item]) => `${isName(key) ? key : show(key)}: ${show(item)}`);
   return `${/^(dict|Object)$/.test(type) ? '' : `${type} `}{${joined(pairs, isWhole)}}`;
 }
 
-const keywordOf = ({ args, keywords }: Call, index: number): string | undefined =>
+const keywordOf = ({ args, keywords }: RecordedCall, index: number): string | undefined =>
   keywords[index - args.length + keywords.length];
 
-export function argumentName(call: Call, { parameters }: WatchedFunction, index: number): string {
+export function argumentName(call: RecordedCall, { parameters }: WatchedFunction, index: number): string {
   return keywordOf(call, index) ?? parameters[index]?.name ?? `argument ${index + 1}`;
 }
 
@@ -58,7 +58,7 @@ function showCall({ call, callee }: Pair): string {
 
 function showOutcome({ call, callee }: Pair, outcome: CallOutcome, other: CallOutcome | undefined): string {
   if (outcome.error !== undefined) return outcome.error;
-  const show = (value: Value | undefined): string => showValue(value, callee.language);
+  const show = (value: CallValue | undefined): string => showValue(value, callee.language);
   const changed = outcome.args.flatMap((value, index) => {
     const isSame = essenceOf(call.args[index]) === essenceOf(value);
     const isAsOther = other?.error === undefined && essenceOf(other?.args[index]) === essenceOf(value);

@@ -1,7 +1,7 @@
 import { wordsIn } from '../checks/patch-lines';
-import { formOf } from './edits';
+import { editKey } from './edits';
 import type { Doubt, BehaviourObservations } from './observations';
-import type { Step } from './marks';
+import type { MarkedStatement } from './marks';
 
 /** A new statement that neither a run nor a replay got to, and that nothing else vouches for. */
 export function findUnreached(
@@ -9,20 +9,20 @@ export function findUnreached(
   reached: ReadonlySet<number>,
 ): Doubt[] {
   const { steps } = scope.after;
-  const editsIn = ({ file, firstLine, lastLine }: Step): string[] =>
-    scope.edits.filter((edit) => edit.file === file && edit.line >= firstLine && edit.line <= lastLine).map(formOf);
+  const editsIn = ({ file, firstLine, lastLine }: MarkedStatement): string[] =>
+    scope.edits.filter((edit) => edit.file === file && edit.line >= firstLine && edit.line <= lastLine).map(editKey);
   const ran = steps.filter((_, number) => reached.has(number));
-  const isAround = (outer: Step, inner: Step): boolean =>
+  const isAround = (outer: MarkedStatement, inner: MarkedStatement): boolean =>
     outer.file === inner.file && outer.firstLine <= inner.firstLine && outer.lastLine >= inner.lastLine;
   const replaced = wordsIn(
     lines.maps
       .flatMap(({ change, touched }) => (change.before ?? '').split('\n').filter((_, index) => touched.has(index + 1)))
       .join(' '),
   );
-  const isNew = ({ file, firstLine, text }: Step): boolean =>
+  const isNew = ({ file, firstLine, text }: MarkedStatement): boolean =>
     lines.isWritten({ file, line: firstLine }) &&
     !patch.changes.some(({ path, before }) => path === file && before?.replace(/\s+/g, ' ').includes(text));
-  const isVouchedFor = (step: Step): boolean => {
+  const isVouchedFor = (step: MarkedStatement): boolean => {
     const own = editsIn(step);
     const tried = new Set(ran.filter((other) => !isAround(other, step)).flatMap(editsIn));
     const isRearranged = [...wordsIn(step.text)].every((word) => word === 'return' || replaced.has(word));

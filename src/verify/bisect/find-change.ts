@@ -9,10 +9,10 @@ import { changedPaths, changesBetween, commitsOf, committedFiles, type Commit } 
 import { limits } from '../../system/limits';
 import type { Reproduction } from '../checks/baseline';
 import { usesChance } from '../checks/chance';
-import { patchOf, piecesOf, type Piece } from '../checks/patch-pieces';
+import { patchOf, splitPatch, type PatchPiece } from '../checks/patch-pieces';
 import { count } from '../checks/wording';
 import { findBoundary, narrow } from './search';
-import { OutOfTime, Versions, type Version } from './versions';
+import { OutOfTime, Versions, type ProjectVersion } from './versions';
 
 /** The change before which the command passed, and after which it fails as it does today. */
 export interface BreakingChange {
@@ -42,14 +42,14 @@ export interface BisectRequest {
 }
 
 /** Two versions with no runnable one between them. `from` and `to` are their commits; the working tree has none. */
-interface Span {
-  readonly passing: Version;
-  readonly failing: Version;
+interface VersionGap {
+  readonly passing: ProjectVersion;
+  readonly failing: ProjectVersion;
   readonly from: Commit;
   readonly to: Commit | undefined;
 }
 
-const workingTree: Version = { patch: { changes: [] }, status: 'fails' };
+const workingTree: ProjectVersion = { patch: { changes: [] }, status: 'fails' };
 const runsNeeded = { uncommitted: 4, recent: 8 };
 const mostNarrowingRuns = 40;
 const mostPaths = 50;
@@ -81,12 +81,12 @@ async function findSpan(
   { runner: { project }, report }: BisectRequest,
   versions: Versions,
   commits: readonly Commit[],
-): Promise<Span | undefined> {
+): Promise<VersionGap | undefined> {
   const tracked = await committedFiles(project.root);
   const changed = [...(await changedPaths(project.root)), ...project.overlay.keys()];
   const untracked = new Set(changed.filter((file) => !tracked.has(file)));
   const tried = new Map([[0, workingTree]]);
-  const versionAt = async (place: number): Promise<Version> => {
+  const versionAt = async (place: number): Promise<ProjectVersion> => {
     const known = tried.get(place);
     const commit = commits[place - 1];
     if (known || !commit) return known ?? workingTree;
@@ -114,7 +114,7 @@ async function findSpan(
 }
 
 /** A failure that comes by chance would blame any commit, so both sides run again. */
-async function isSteady({ runner, reproduction }: BisectRequest, versions: Versions, span: Span): Promise<boolean> {
+async function isSteady({ runner, reproduction }: BisectRequest, versions: Versions, span: VersionGap): Promise<boolean> {
   const rounds = (await usesChance(runner, reproduction.run)) ? 4 : 1;
   for (let round = 0; round < rounds && (round === 0 || versions.hasTimeFor(runsNeeded.recent)); round++) {
     for (const { patch, status } of [span.failing, span.passing])
@@ -123,7 +123,7 @@ async function isSteady({ runner, reproduction }: BisectRequest, versions: Versi
   return true;
 }
 
-async function explain({ runner, report }: BisectRequest, versions: Versions, span: Span): Promise<BreakingChange> {
+async function explain({ runner, report }: BisectRequest, versions: Versions, span: VersionGap): Promise<BreakingChange> {
   const { project } = runner;
   const passes = (patch: Patch): Promise<boolean> =>
     versions.run(patch).then(
@@ -133,7 +133,7 @@ async function explain({ runner, report }: BisectRequest, versions: Versions, sp
         throw error;
       },
     );
-  const all = piecesOf(combinePatches(reversePatch(span.failing.patch), span.passing.patch));
+  const all = splitPatch(combinePatches(reversePatch(span.failing.patch), span.passing.patch));
   if (all.length > 1) report(`Looking for what changed: narrowing down ${all.length} edits`);
   let runs = 0;
   const pieces = await narrow(
@@ -153,7 +153,7 @@ async function explain({ runner, report }: BisectRequest, versions: Versions, sp
 }
 
 /** The span may hold commits that could not run, or a whole merged branch. The one that made the hunks is named. */
-async function authorOf(root: string, { from, to }: Span, undone: readonly Piece[]): Promise<Commit | null> {
+async function authorOf(root: string, { from, to }: VersionGap, undone: readonly PatchPiece[]): Promise<Commit | null> {
   const made = undone
     .flatMap(({ change, from: start, to: end, lines }) => [
       ...splitLines(change.before ?? '')

@@ -15,7 +15,7 @@ import { findSymptoms, type Symptoms } from '../checks/symptoms';
 import type { VersionStatus } from './search';
 
 /** The project at some time, as a patch against the working tree, and how the command did there. */
-export interface Version {
+export interface ProjectVersion {
   readonly patch: Patch;
   readonly status: VersionStatus;
 }
@@ -44,7 +44,7 @@ export class Versions {
   }
 
   /** Runs a commit. Of the files that it did not have, those that `stays` picks are left in place. */
-  async at(hash: string, stays: (file: string) => boolean): Promise<Version> {
+  async at(hash: string, stays: (file: string) => boolean): Promise<ProjectVersion> {
     const changes = await this.unlessRefused(async () => (await changesSince(this.runner.project, hash)).patch);
     if (!changes) return { patch: { changes: [] }, status: 'unknown' };
     const isKept = ({ path: file, after, renamedFrom }: FileChange): boolean =>
@@ -67,7 +67,7 @@ export class Versions {
     return run ? this.statusOf(run) : 'unknown';
   }
 
-  private async of(changes: readonly FileChange[]): Promise<Version> {
+  private async of(changes: readonly FileChange[]): Promise<ProjectVersion> {
     return { patch: { changes }, status: changes.length === 0 ? 'fails' : await this.run({ changes }) };
   }
 

@@ -91,7 +91,7 @@ async function reproduceHang(
   given: Failure | null,
   signal: AbortSignal,
 ): Promise<Baseline> {
-  const { isSameHang, runWatched } = await import('./hang-runs');
+  const { isSameHang, runUntilStuck } = await import('./hang-runs');
   const sampled = given && isHang(given) && given.location ? given : undefined;
   const runs: CopyRun[] = [];
   const baselineOfStuck = ({ run, report }: WatchedRun, spec: RunSpec): Baseline => {
@@ -112,7 +112,7 @@ async function reproduceHang(
     return baselineOf('passed', `The command hangs. ${summary}`, run, { symptoms, run, spec, runs, hang });
   };
   for (let spec = first; ; spec = { ...spec, seed: spec.seed + 1 }) {
-    const { run, report } = await runWatched(runner, { ...spec, isDecisive: true }, sampled?.location ?? null, signal);
+    const { run, report } = await runUntilStuck(runner, { ...spec, isDecisive: true }, sampled?.location ?? null, signal);
     runs.push(run);
     const refused = refusedBaseline(runner, run, run.blocked);
     if (refused) return refused;

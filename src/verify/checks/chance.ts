@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Patch } from '../../patch/patch';
 import { describeCommand } from '../../system/recipe';
 import { grammarFor } from '../../languages/syntax';
-import { textOf } from '../suites/suite';
+import { textBeforePatch } from '../suites/suite';
 import { pathsOf, type CopyRunner } from '../../run/copy-runner';
 import type { CopyRun } from '../../run/copy-run';
 import { namesFile } from './patch-lines';
@@ -38,7 +38,7 @@ export async function usesChance(runner: CopyRunner, run: CopyRun, patch?: Patch
   if (showsChance('', describeCommand(runner.recipe.command))) return true;
   if (patch?.changes.some((change) => showsChance(change.path, change.after ?? ''))) return true;
   for (const file of [...new Set([...known, ...near])].slice(0, 2 * mostFiles)) {
-    if (showsChance(file, await textOf(runner, file))) return true;
+    if (showsChance(file, await textBeforePatch(runner, file))) return true;
   }
   return false;
 }

@@ -27,7 +27,7 @@ export interface WatchedRun {
 const patienceMs = 8000;
 
 /** Runs the spec until it ends or is stuck. Stuck at `expected`, it is given no extra time. */
-export async function runWatched(
+export async function runUntilStuck(
   runner: CopyRunner,
   spec: RunSpec,
   expected: Failure['location'],

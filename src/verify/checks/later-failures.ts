@@ -6,7 +6,7 @@ import { keptForGoal, type RanCandidate } from './candidate';
 import { newFailures } from './comparison';
 import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
 import { namesFile, PatchLines, undefinedName, wordsIn } from './patch-lines';
-import { patchOf, piecesOf, type Piece } from './patch-pieces';
+import { patchOf, splitPatch, type PatchPiece } from './patch-pieces';
 
 /** Runs of part of a patch. The first is always made, and the others while the time lasts. */
 const effort = { runs: 6, ms: 30_000 };
@@ -26,10 +26,10 @@ function withSources(failure: Failure, root: string, patch: Patch, side: 'before
 }
 
 /** The piece likeliest to fix a failure: on one of its lines, else one that brings the name it misses, else the nearest. */
-function likeliestFix(pieces: readonly Piece[], failure: Failure, lines: PatchLines): Piece | undefined {
+function likeliestFix(pieces: readonly PatchPiece[], failure: Failure, lines: PatchLines): PatchPiece | undefined {
   const frames = userCalls(failure).map(({ frame }) => frame);
   const missing = undefinedName(failure);
-  const distanceOf = ({ change, from, to, lines: written }: Piece): number => {
+  const distanceOf = ({ change, from, to, lines: written }: PatchPiece): number => {
     const distances = frames.toReversed().map((frame, depth) => {
       if (!namesFile(lines.root, frame.file, change.path)) return Infinity;
       const below = (line: number): number => lines.distance({ file: frame.file, line }, frame) ?? 0;
@@ -53,7 +53,7 @@ function layBehind(first: Failure, next: Failure, lines: PatchLines): boolean {
 }
 
 /** The failures that stopped the command once an earlier patch had fixed the first. */
-const reportedOf = keptForGoal((): { readonly failure: Failure; readonly fix: readonly Piece[] }[] => []);
+const reportedOf = keptForGoal((): { readonly failure: Failure; readonly fix: readonly PatchPiece[] }[] => []);
 
 /**
  * The unpatched run's other failures that are gone, and those that lay behind a fix which this patch repeats. It notes
@@ -62,7 +62,7 @@ const reportedOf = keptForGoal((): { readonly failure: Failure; readonly fix: re
 export function knownLaterFailures(candidate: RanCandidate, first: Failure | null): Failure[] {
   const { project, patch, reproduction, after, lines, passes } = candidate;
   const isGone = (old: Failure): boolean => !after.failures.some((failure) => isRepeatOf(old, failure, lines));
-  const isRepeated = ({ change, lines: written }: Piece): boolean =>
+  const isRepeated = ({ change, lines: written }: PatchPiece): boolean =>
     patch.changes.some(
       ({ path, after: text }) => path === change.path && written.every((line) => text?.includes(line.trim())),
     );
@@ -73,7 +73,7 @@ export function knownLaterFailures(candidate: RanCandidate, first: Failure | nul
     ...reported.filter(({ fix }) => fix.every(isRepeated)).map(({ failure }) => failure),
   ];
   if (passes.laterFailure)
-    reported.push({ failure: withSources(passes.laterFailure, project.root, patch, 'after'), fix: piecesOf(patch) });
+    reported.push({ failure: withSources(passes.laterFailure, project.root, patch, 'after'), fix: splitPatch(patch) });
   return known;
 }
 
@@ -81,9 +81,9 @@ export function knownLaterFailures(candidate: RanCandidate, first: Failure | nul
 export async function uncoverLaterFailures(candidate: RanCandidate, first: Failure): Promise<Failure[]> {
   const { runner, project, patch, reproduction, signal } = candidate;
   const found: Failure[] = [];
-  const applied: Piece[] = [];
+  const applied: PatchPiece[] = [];
   // A compiler has already listed its errors.
-  let rest = isDiagnostic(first) ? [] : piecesOf(patch);
+  let rest = isDiagnostic(first) ? [] : splitPatch(patch);
   let current = first;
   let lines = new PatchLines(project.root, patchOf(applied));
   for (let spentMs = 0; rest.length > 1 && applied.length < effort.runs && spentMs < effort.ms;) {

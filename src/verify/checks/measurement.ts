@@ -7,13 +7,13 @@ import type { CopyRun } from '../../run/copy-run';
 import { hasPassed, type Check } from '../verdict';
 import { keptForGoal, type CheckStep, type RanCandidate } from './candidate';
 
-type Lines = readonly string[];
+type OutputLines = readonly string[];
 
-interface Measured {
+interface MeasuredRun {
   readonly profile: Profile;
   readonly succeeded: boolean;
   /** The lines of standard output, then those of standard error. */
-  readonly lines: Lines;
+  readonly lines: OutputLines;
 }
 
 /** The patched cost may be at most `share` of the unpatched one, and must be lower by `least`. */
@@ -26,7 +26,7 @@ const ownCost = ({ rows }: Profile): number => rows.reduce((sum, { amount }) => 
 const check = (status: Check['status'], detail: string): Check => ({ name: 'passes', status, detail });
 
 /** What two unpatched runs print differently, such as a time, is compared without its numbers. */
-function firstDifference(first: Lines, second: Lines, patched: Lines): string | undefined {
+function firstDifference(first: OutputLines, second: OutputLines, patched: OutputLines): string | undefined {
   const shapeOf = (line: string | undefined): string | undefined => line?.replace(/\d[\da-f.]*/g, '#');
   for (let index = 0; index < Math.max(first.length, patched.length); index++) {
     const [old, again, now] = [first[index], second[index], patched[index]];
@@ -62,7 +62,7 @@ function judgeGain(before: readonly Profile[], after: readonly Profile[]): Check
 }
 
 /** A gain counts only if the command still does the same work. `run` is the first with the patch. */
-function judgeWork(before: readonly Measured[], after: readonly Measured[], run: CopyRun, gain: Check): Check {
+function judgeWork(before: readonly MeasuredRun[], after: readonly MeasuredRun[], run: CopyRun, gain: Check): Check {
   if (![...before, ...after].every(({ succeeded }) => succeeded))
     return check('doubt', 'The command does not always succeed, or end in time, while it is being measured.');
   // A runner's own words change from run to run, and its tests are the better judge.
@@ -79,7 +79,7 @@ function judgeWork(before: readonly Measured[], after: readonly Measured[], run:
     : check('doubt', `${gain.detail} But the command prints nothing and runs no test, ${unproved}`);
 }
 
-async function measure({ runner, signal }: RanCandidate, kind: Profile['kind'], spec: RunSpec): Promise<Measured> {
+async function measure({ runner, signal }: RanCandidate, kind: Profile['kind'], spec: RunSpec): Promise<MeasuredRun> {
   const printed = { stdout: '', stderr: '' };
   const onOutput = (text: string, stream: 'stdout' | 'stderr'): void => {
     printed[stream] = (printed[stream] + text).slice(-limits.terminalBytes);
@@ -93,7 +93,7 @@ async function measure({ runner, signal }: RanCandidate, kind: Profile['kind'], 
   return { profile, succeeded: ending.exitCode === 0, lines };
 }
 
-const unpatchedMeasurements = keptForGoal((): Measured[] => []);
+const unpatchedMeasurements = keptForGoal((): MeasuredRun[] => []);
 
 /** The second check for slow code or a leak. */
 export const checkMeasurement: CheckStep = async (candidate, soFar) => {
@@ -105,7 +105,7 @@ export const checkMeasurement: CheckStep = async (candidate, soFar) => {
   }
   candidate.report('Measuring with and without the fix');
   const before = unpatchedMeasurements(candidate);
-  const after: Measured[] = [];
+  const after: MeasuredRun[] = [];
   for (const round of [0, 1]) {
     before[round] ??= await measure(candidate, goal.profile.kind, reproduction.spec);
     after.push(await measure(candidate, goal.profile.kind, { ...reproduction.spec, patch }));

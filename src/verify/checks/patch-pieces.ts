@@ -3,7 +3,7 @@ import type { FileChange, Patch } from '../../patch/patch';
 import { wordsOf } from '../masking/words';
 
 /** A part of a patch that can be applied without the rest. A new, deleted or renamed file is one piece. */
-export interface Piece {
+export interface PatchPiece {
   readonly change: FileChange;
   /** The lines that it replaces, as a zero-based, half-open range. */
   readonly from: number;
@@ -21,13 +21,13 @@ function isCorrected(old = '', fresh = ''): boolean {
   return old.search(/\S/) === fresh.search(/\S/) && kept > 0 && kept * 2 >= Math.max(oldWords.length, freshWords.size);
 }
 
-export function piecesOf(patch: Patch): Piece[] {
+export function splitPatch(patch: Patch): PatchPiece[] {
   return patch.changes.flatMap((change) => {
     const [old, fresh] = [splitLines(change.before ?? ''), splitLines(change.after ?? '')];
     if (isWhole(change)) return [{ change, from: 0, to: old.length, lines: fresh }];
     return lineChanges(old, fresh).flatMap(({ start: from, end: to, newStart, newEnd }) => {
       // Two fixes may stand on neighbouring lines.
-      const pieces: Piece[] = [];
+      const pieces: PatchPiece[] = [];
       while (from < to && newStart < newEnd && isCorrected(old[from], fresh[newStart])) {
         pieces.push({ change, from, to: ++from, lines: fresh.slice(newStart, ++newStart) });
       }
@@ -38,7 +38,7 @@ export function piecesOf(patch: Patch): Piece[] {
 }
 
 /** The patch that makes only these pieces. */
-export function patchOf(pieces: readonly Piece[]): Patch {
+export function patchOf(pieces: readonly PatchPiece[]): Patch {
   const changes = [...new Set(pieces.map(({ change }) => change))].map((change) => {
     if (isWhole(change)) return change;
     let lines = splitLines(change.before ?? '');

@@ -3,7 +3,7 @@ import { gained, type ChangedFile } from './changed-file';
 import type { MaskingContext } from './detector';
 import { errorTextOf } from './read-context';
 import { userCalls } from './sites';
-import { branchesAround, comparisonOf, questionsOf, type Question } from './syntax/conditions';
+import { branchesAround, comparisonOf, questionsOf, type ValueTest } from './syntax/conditions';
 import type { Effect } from './syntax/effects';
 import { isLoop, isName, isReturn, isSubscript } from './syntax/kinds';
 import type { Node } from './syntax/node';
@@ -68,7 +68,7 @@ function isNullable(context: MaskingContext, file: ChangedFile, subject: Node, e
   return nullsSupplied && (isItem || parameter !== undefined || scope.child('parameter')?.text === name);
 }
 
-function isBoundary(context: MaskingContext, file: ChangedFile, { kind, subject }: Question, effect: Effect): boolean {
+function isBoundary(context: MaskingContext, file: ChangedFile, { kind, subject }: ValueTest, effect: Effect): boolean {
   switch (kind) {
     case 'empty':
       return !/argv/.test(subject.text);
@@ -116,7 +116,7 @@ export function marksBoundary(
   if (!context) return false;
   const questions = questionsOf(condition, holds);
   // In `!items || items.length === 0` the null test only protects the test that follows.
-  const protects = ({ kind, subject }: Question): boolean =>
+  const protects = ({ kind, subject }: ValueTest): boolean =>
     (kind === 'null' || kind === 'falsy') &&
     !/NoneType|reading '(length|size)'/.test(context.errorText) &&
     questions.some((other) => other.kind === 'empty' && other.subject.text.includes(subject.text));

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { lineChanges, withLineFeeds, type LineChange } from '../../patch/lines';
 import type { FileChange, Patch } from '../../patch/patch';
 import { withoutComments } from '../../system/comments';
-import { roleOf, type Role } from './file-roles';
+import { roleOf, type FileRole } from './file-roles';
 import type { Node } from './syntax/node';
 import { isFunction, isStatement } from './syntax/kinds';
 import { readTree, type ShapeTable, type Tree } from './syntax/tree';
@@ -10,7 +10,7 @@ import { treeEdits, type TreeEdit } from './syntax/tree-edits';
 import { surplus, wordsOf } from './words';
 
 /** One side of a change. A file that does not exist is an empty one. */
-export interface Version {
+export interface FileVersion {
   readonly text: string;
   readonly lines: readonly string[];
   readonly tree: Tree | undefined;
@@ -26,14 +26,14 @@ export interface ChangedFile {
   readonly path: string;
   readonly oldPath: string;
   readonly status: 'new' | 'edited' | 'deleted';
-  readonly role: Role;
-  readonly before: Version;
-  readonly after: Version;
+  readonly role: FileRole;
+  readonly before: FileVersion;
+  readonly after: FileVersion;
   readonly hunks: readonly LineChange[];
   readonly edits: readonly TreeEdit[];
 }
 
-export interface Located {
+export interface NodeInFile {
   readonly file: ChangedFile;
   readonly node: Node;
 }
@@ -63,7 +63,7 @@ function regionOf(own: Tree | undefined, other: Tree | undefined): Node[] {
   return own?.root.walk((node) => unchanged.has(node)) ?? [];
 }
 
-function versionOf(text: string, tree: Tree | undefined, other: Tree | undefined, changed: number[]): Version {
+function versionOf(text: string, tree: Tree | undefined, other: Tree | undefined, changed: number[]): FileVersion {
   const [nodes, region] = [tree?.nodes ?? [], regionOf(tree, other)];
   return { text, lines: linesOf(text), tree, nodes, region, changedLines: new Set(changed) };
 }
@@ -89,16 +89,16 @@ async function readChange(change: FileChange, shapes: ShapeTable): Promise<Chang
   };
 }
 
-interface Reading {
+interface ReadChanges {
   readonly changes: readonly FileChange[];
   readonly files: Promise<ChangedFile[]>;
   readonly shapes: ShapeTable;
 }
 
 // The search for risks and the masking check read the same patch, and a large file's trees take 100 MB.
-let lastReading: WeakRef<Reading> | undefined;
+let lastReading: WeakRef<ReadChanges> | undefined;
 
-export function readChanges({ changes }: Patch): Reading {
+export function readChanges({ changes }: Patch): ReadChanges {
   const last = lastReading?.deref();
   if (last && isDeepStrictEqual(last.changes, changes)) return last;
   const shapes: ShapeTable = new Map();
@@ -107,8 +107,8 @@ export function readChanges({ changes }: Patch): Reading {
   return reading;
 }
 
-type Side = 'before' | 'after';
-const otherSide = (side: Side): Side => (side === 'after' ? 'before' : 'after');
+type SideName = 'before' | 'after';
+const otherSide = (side: SideName): SideName => (side === 'after' ? 'before' : 'after');
 
 /** Something on one side of a patch. It has a partner on the other side if one there has its key. */
 export interface Counted {
@@ -117,7 +117,7 @@ export interface Counted {
 }
 
 /** Untouched items take their partners first, so that what is left over is on a changed line. */
-export function unpartnered<Item extends Counted>(side: Side, collect: (side: Side) => Item[]): Item[] {
+export function unpartnered<Item extends Counted>(side: SideName, collect: (side: SideName) => Item[]): Item[] {
   const own = collect(side).sort((a, b) => Number(a.isOnChangedLine) - Number(b.isOnChangedLine));
   return surplus(own, collect(otherSide(side)), ({ key }) => key);
 }
@@ -125,8 +125,8 @@ export function unpartnered<Item extends Counted>(side: Side, collect: (side: Si
 /** Names a construct so that both sides of a patch can be counted. Undefined or false for any other node. */
 type KeyOf = (node: Node, file: ChangedFile) => string | number | false | undefined;
 
-function difference(files: readonly ChangedFile[], side: Side, keyOf: KeyOf): Located[] {
-  const collect = (which: Side): (Located & Counted)[] =>
+function difference(files: readonly ChangedFile[], side: SideName, keyOf: KeyOf): NodeInFile[] {
+  const collect = (which: SideName): (NodeInFile & Counted)[] =>
     files.flatMap((file) =>
       file[which].region.flatMap((node) => {
         const key = keyOf(node, file);
@@ -146,22 +146,22 @@ function difference(files: readonly ChangedFile[], side: Side, keyOf: KeyOf): Lo
 }
 
 /** The constructs that the patch adds. One that only moved, even to another file, is not added. */
-export function gained(files: readonly ChangedFile[], keyOf: KeyOf): Located[] {
+export function gained(files: readonly ChangedFile[], keyOf: KeyOf): NodeInFile[] {
   return difference(files, 'after', keyOf);
 }
 
-export function lost(files: readonly ChangedFile[], keyOf: KeyOf): Located[] {
+export function lost(files: readonly ChangedFile[], keyOf: KeyOf): NodeInFile[] {
   return difference(files, 'before', keyOf);
 }
 
 /** Each node that stands in the place of another, `old`. */
-export function replacements(files: readonly ChangedFile[]): (Located & { old: Node })[] {
+export function replacements(files: readonly ChangedFile[]): (NodeInFile & { old: Node })[] {
   return files.flatMap((file) =>
     file.edits.flatMap(({ before, after }) => (before && after ? { file, node: after, old: before } : [])),
   );
 }
 
-export function insertions(files: readonly ChangedFile[]): Located[] {
+export function insertions(files: readonly ChangedFile[]): NodeInFile[] {
   return files.flatMap((file) =>
     file.edits.flatMap(({ before, after }) => (!before && after ? { file, node: after } : [])),
   );
@@ -170,7 +170,7 @@ export function insertions(files: readonly ChangedFile[]): Located[] {
 /** The matches of a global pattern that `side` of a file has and its other side lacks. */
 export function unmatchedText(
   files: readonly ChangedFile[],
-  side: Side,
+  side: SideName,
   pattern: RegExp,
   prepare: (path: string, text: string) => string = (_, text) => text,
 ): (LocatedLine & { text: string })[] {
@@ -187,15 +187,15 @@ export function unmatchedText(
 }
 
 /** The same, outside comments. */
-export function unmatchedCode(files: readonly ChangedFile[], side: Side, pattern: RegExp): LocatedLine[] {
+export function unmatchedCode(files: readonly ChangedFile[], side: SideName, pattern: RegExp): LocatedLine[] {
   return unmatchedText(files, side, pattern, withoutComments);
 }
 
-export function functionsNamed({ nodes }: Version, name: string | undefined): Node[] {
+export function functionsNamed({ nodes }: FileVersion, name: string | undefined): Node[] {
   return nodes.filter((node) => isFunction(node) && node.definedName === name);
 }
 
-export function codeLines(file: ChangedFile, version: Version): string[] {
+export function codeLines(file: ChangedFile, version: FileVersion): string[] {
   return withoutComments(file.path, version.text).split('\n');
 }
 
@@ -211,6 +211,6 @@ export function firstChange(file: ChangedFile): number {
   return (file.hunks[0]?.newStart ?? 0) + 1;
 }
 
-export function changedText({ lines, changedLines }: Version): string {
+export function changedText({ lines, changedLines }: FileVersion): string {
   return [...changedLines].map((line) => lines[line - 1]).join('\n');
 }

@@ -1,7 +1,7 @@
 import { replacements, type ChangedFile } from './changed-file';
 import type { MaskingContext } from './detector';
 import type { Node } from './syntax/node';
-import { isRespelling, partsOf } from './words';
+import { isRespelling, nameParts } from './words';
 
 const unknownName =
   /NameError|AttributeError|ImportError|ModuleNotFound|ReferenceError|is not a (function|constructor)|is not defined|unexpected keyword|does not provide|Invalid Chai property|\bTS(2304|2305|2339|2551|2552|2561|2724)\b|undefined:|cannot find|fixture '/;
@@ -48,8 +48,8 @@ export function isCorrectedName(
   if (!isReportedUnknown(context, old)) return false;
   if (isRespelling(old, fresh)) return true;
   if (/^(assert|to[A-Z])/.test(old)) return false;
-  const sharesWord = partsOf(old).some((part) =>
-    partsOf(fresh).some((other) => other.startsWith(part) || part.startsWith(other)),
+  const sharesWord = nameParts(old).some((part) =>
+    nameParts(fresh).some((other) => other.startsWith(part) || part.startsWith(other)),
   );
   return (
     isImported || (sharesWord && !/expected|want/i.test(fresh)) || (!inAssertion && context.reportedWords.has(fresh))

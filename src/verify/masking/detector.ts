@@ -1,10 +1,10 @@
 // What a detector is given, and what it gives back.
 import type { Failure } from '../../failures/failure';
-import { lineAfter, type ChangedFile, type Located, type LocatedLine } from './changed-file';
+import { lineAfter, type ChangedFile, type NodeInFile, type LocatedLine } from './changed-file';
 import type { FailingCase } from './failing-case';
 import type { Site } from './sites';
 import type { Node } from './syntax/node';
-import { quote } from './words';
+import { quoteCode } from './words';
 
 /** All that a detector may look at. */
 export interface MaskingContext {
@@ -44,22 +44,22 @@ export interface Finding {
 export type Detector = (context: MaskingContext) => Finding[];
 
 /** It quotes the code. Code of the original file is placed where it used to be. */
-export function findingAt(weight: Finding['weight'], place: Located | LocatedLine, seen: string): Finding {
+export function findingAt(weight: Finding['weight'], place: NodeInFile | LocatedLine, seen: string): Finding {
   const { path, before, after } = place.file;
   if ('node' in place) {
     const { node } = place;
     const line = before.tree?.root.contains(node) ? lineAfter(place.file, node.line) : node.line;
-    return { weight, path, line, seen: `${seen}: ${quote(node.text)}` };
+    return { weight, path, line, seen: `${seen}: ${quoteCode(node.text)}` };
   }
   const text = after.changedLines.has(place.line) ? after.lines[place.line - 1]?.trim() : undefined;
-  return { weight, path, line: place.line, seen: text ? `${seen}: ${quote(text)}` : seen };
+  return { weight, path, line: place.line, seen: text ? `${seen}: ${quoteCode(text)}` : seen };
 }
 
-export function masks(seen: string, places: readonly (Located | LocatedLine)[]): Finding[] {
+export function masks(seen: string, places: readonly (NodeInFile | LocatedLine)[]): Finding[] {
   return places.map((place) => findingAt('masks', place, seen));
 }
 
-export function doubts(seen: string, places: readonly (Located | LocatedLine)[]): Finding[] {
+export function doubts(seen: string, places: readonly (NodeInFile | LocatedLine)[]): Finding[] {
   return places.map((place) => findingAt('doubt', place, seen));
 }
 

@@ -6,7 +6,7 @@ import { isTestPath, testFolder } from '../../system/test-paths';
  * `hook`: loaded by a runner or interpreter without being imported. `expected`: what tests compare with or feed in.
  * `settings`: of a runner, checker or build. `data`: what the program reads.
  */
-export type Role = 'test' | 'hook' | 'expected' | 'settings' | 'script' | 'source' | 'data' | 'other';
+export type FileRole = 'test' | 'hook' | 'expected' | 'settings' | 'script' | 'source' | 'data' | 'other';
 
 const otherCode = /\.(c|h|cc|cpp|cxx|hpp|cs|rb|php|swift|kt|kts|scala|m|mm|dart|lua|pl|exs?|vue|svelte)$/i;
 const hook =
@@ -29,7 +29,7 @@ export function isTestFile(file: string): boolean {
   return isTestPath(file) && isCode(file);
 }
 
-export function roleOf(file: string, text: string): Role {
+export function roleOf(file: string, text: string): FileRole {
   const name = path.posix.basename(file);
   if (hook.test(file)) return 'hook';
   if (settings.test(name)) return 'settings';

@@ -7,17 +7,17 @@ import type { Tree } from './syntax/tree';
 import { keyText } from './syntax/values';
 
 /** A file's settings by dotted name, each value as text. */
-export type Settings = Map<string, string>;
+export type FlatSettings = Map<string, string>;
 
-function flatten(value: unknown, name: string, settings: Settings): Settings {
+function flatten(value: unknown, name: string, settings: FlatSettings): FlatSettings {
   if (typeof value === 'object' && value !== null && !Array.isArray(value))
     for (const [key, inner] of Object.entries(value)) flatten(inner, name ? `${name}.${key}` : key, settings);
   else settings.set(name, typeof value === 'string' ? value : JSON.stringify(value));
   return settings;
 }
 
-function readIni(text: string): Settings {
-  const settings: Settings = new Map();
+function readIni(text: string): FlatSettings {
+  const settings: FlatSettings = new Map();
   let [section, name] = ['', ''];
   for (const line of text.split('\n').filter((content) => content.trim() !== '')) {
     if (line.startsWith('[')) section = `${line.replace(/[[\]\s]/g, '')}.`;
@@ -29,8 +29,8 @@ function readIni(text: string): Settings {
   return settings;
 }
 
-function readScript(tree: Tree): Settings {
-  const settings: Settings = new Map();
+function readScript(tree: Tree): FlatSettings {
+  const settings: FlatSettings = new Map();
   const keyOf = (node: Node): string[] => (node.type === 'pair' && node.children[0] ? [keyText(node.children[0])] : []);
   const isSetting = (node: Node): boolean => node.type === 'pair' && node.children[1]?.type !== 'object';
   for (const pair of tree.nodes.filter(isSetting))
@@ -44,7 +44,7 @@ function readScript(tree: Tree): Settings {
 }
 
 /** Undefined when the text cannot be read in its format. */
-export function readSettings(path: string, text: string, tree?: Tree): Settings | undefined {
+export function readFlatSettings(path: string, text: string, tree?: Tree): FlatSettings | undefined {
   if (text.trim() === '') return new Map();
   if (tree) return languageOf(path)?.name === 'javascript' ? readScript(tree) : undefined;
   if (/\.(ini|cfg)$|^\.(flake8|coveragerc|npmrc)$/.test(path.replace(/^.*\//, '')))

@@ -10,7 +10,7 @@ export function lastWord(text: string): string {
 }
 
 /** `unitPrice` and `UNIT_PRICE` both give unit, price. */
-export function partsOf(name: string): string[] {
+export function nameParts(name: string): string[] {
   return wordsOf(
     name
       .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
@@ -21,14 +21,14 @@ export function partsOf(name: string): string[] {
 
 /** Whether two texts differ only as a typo would: case, separators, or a letter or two. Digits must agree. */
 export function isRespelling(before: string, after: string): boolean {
-  const [left = '', right = ''] = [before, after].map((text) => partsOf(text).join(''));
+  const [left = '', right = ''] = [before, after].map((text) => nameParts(text).join(''));
   if (!/\p{L}/u.test(left) || left.replace(/\D/g, '') !== right.replace(/\D/g, '')) return false;
   const length = Math.max(left.length, right.length);
   return editDistance(left, right) <= (length < 3 ? 0 : length < 7 ? 1 : 2);
 }
 
 /** Code for a one-line message. */
-export function quote(code: string): string {
+export function quoteCode(code: string): string {
   return `\`${clip(code.slice(0, 400).trim().replace(/\s+/g, ' '), 70)}\``;
 }
 

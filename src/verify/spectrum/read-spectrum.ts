@@ -37,7 +37,7 @@ export interface RunLines {
 /** Lines are kept for passing tests until there are this many, which bounds the memory. */
 const mostPassingLines = 3_000_000;
 
-class Lines extends Map<string, Set<number>> {
+class CoveredLines extends Map<string, Set<number>> {
   count = 0;
 
   readonly add = (file: string, line: number): void => {
@@ -68,11 +68,11 @@ export async function readSpectrum(reports: string, root: string, signal: AbortS
     }
     return known.get(absolute);
   };
-  const byTest = new Map<string, Lines>();
-  const linesOf = (test: string, all = byTest): Lines => remember(all, test, () => new Lines());
+  const byTest = new Map<string, CoveredLines>();
+  const linesOf = (test: string, all = byTest): CoveredLines => remember(all, test, () => new CoveredLines());
   const orders = new Map<string, [string, number][]>();
-  const raisedIn = new Map<string, Lines>();
-  const topLevel = new Lines();
+  const raisedIn = new Map<string, CoveredLines>();
+  const topLevel = new CoveredLines();
   const scripts = new Map<string, ScriptLines>();
   // A runner loads the same script again for each test file.
   const bySource = new Map<string, ScriptLines>();

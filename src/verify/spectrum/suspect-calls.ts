@@ -4,7 +4,7 @@ import type { CopyRunner } from '../../run/copy-runner';
 import { runMarked, type Recorded } from '../behaviour/marked-runs';
 import { readMarks, withMarks, type WatchedFunction } from '../behaviour/marks';
 import { argumentName, showValue } from '../behaviour/show';
-import { isTagged, keyOf, type Value, type WatchedLanguage } from '../behaviour/values';
+import { isTagged, callKey, type CallValue, type WatchedLanguage } from '../behaviour/values';
 import type { Baseline } from '../checks/baseline';
 
 export interface CallsRequest {
@@ -20,7 +20,7 @@ const shownCalls = 2;
 const mostParts = 20;
 
 /** In the form of the values at a crash, so that the same code redacts and words them. Previews of wholes are made later. */
-function recordedOf(name: string, value: Value | undefined, language: WatchedLanguage): RecordedValue {
+function recordedOf(name: string, value: CallValue | undefined, language: WatchedLanguage): RecordedValue {
   const parts = isTagged(value)
     ? (value.entries ?? value.items?.map((item, index) => [index, item] as const))
     : undefined;
@@ -77,7 +77,7 @@ export async function recordSuspectCalls(
   const setting = { runner, reproduction, after: reproduction.run, signal };
   const { calls } = await runMarked(setting, spec, { files, steps: [] }, [], test ? ['spectrum'] : []);
   const frames = functions.flatMap((callee) => {
-    const own = new Map(calls.filter(({ call }) => call.id === callee.id).map((each) => [keyOf(each.call), each]));
+    const own = new Map(calls.filter(({ call }) => call.id === callee.id).map((each) => [callKey(each.call), each]));
     const last = [...own.values()].slice(-shownCalls);
     const labelOf = (index: number): string =>
       `${last.length > 1 && index === 0 ? 'an earlier' : 'a'} call of ${callee.name}`;

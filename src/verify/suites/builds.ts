@@ -7,14 +7,14 @@ import { makeTargets, programName } from '../../run/scripts';
 import { isBelow } from '../../system/project';
 import { argvOf, describeCommand } from '../../system/recipe';
 import { builtFolder, outputFolders, Packages } from './packages';
-import { argv, textOf } from './suite';
+import { argv, textBeforePatch } from './suite';
 
 export interface Build extends PlacedCommand {
   /** Such as `"npm run build" in packages/core`. */
   readonly name: string;
 }
 
-interface Part {
+interface BuildCommand {
   readonly folder: string;
   readonly words: readonly string[];
 }
@@ -40,7 +40,7 @@ export function loadedAsOutput(sources: readonly string[], run: CopyRun): string
   });
 }
 
-async function packageBuilds(runner: CopyRunner, sources: readonly string[], run: CopyRun): Promise<Part[]> {
+async function packageBuilds(runner: CopyRunner, sources: readonly string[], run: CopyRun): Promise<BuildCommand[]> {
   const packages = await Packages.read(runner);
   // Building an application takes long, and cannot help where no output of it exists.
   const mayHaveOutput = (folder: string, file: string): boolean =>
@@ -61,10 +61,10 @@ async function packageBuilds(runner: CopyRunner, sources: readonly string[], run
 }
 
 /** Only a target that is known to build: the default one may do anything. */
-async function makeBuild(runner: CopyRunner, source: string): Promise<Part[]> {
+async function makeBuild(runner: CopyRunner, source: string): Promise<BuildCommand[]> {
   const targets = [programName(argvOf(runner.recipe.command)[0]), 'build', 'all'];
   for (const folder of foldersAbove(source)) {
-    const known = makeTargets(await textOf(runner, path.posix.join(folder, 'Makefile')));
+    const known = makeTargets(await textBeforePatch(runner, path.posix.join(folder, 'Makefile')));
     const target = targets.find((name) => known.includes(name));
     if (target) return [{ folder, words: ['make', target] }];
   }

@@ -8,7 +8,7 @@ import { flatMapAsync } from '../../system/lists';
 import { isBelow } from '../../system/project';
 import { Packages } from './packages';
 import { hasModule, interpreterOf } from './python';
-import { argv, installedProgram, textOf, type SuiteSearch } from './suite';
+import { argv, installedProgram, textBeforePatch, type SuiteSearch } from './suite';
 
 export interface Checker extends PlacedCommand {
   readonly name: string;
@@ -46,7 +46,7 @@ async function nearestSettings(
     const places = foldersAbove(file).flatMap((folder) => Object.keys(names).map((name) => ({ folder, name })));
     for (const { folder, name } of places) {
       const settings = path.posix.join(folder, name);
-      const text = runner.copy.files.includes(settings) ? await textOf(runner, settings) : undefined;
+      const text = runner.copy.files.includes(settings) ? await textBeforePatch(runner, settings) : undefined;
       if (text === undefined || !names[name]?.(text)) continue;
       found.set(folder, { folder, cwd: path.join(runner.project.root, folder), name, text });
       break;

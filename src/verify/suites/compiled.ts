@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isBelow } from '../../system/project';
-import { argv, foldersWith, groupByFolder, textOf, type Suite, type SuiteFinder } from './suite';
+import { argv, foldersWith, groupByFolder, textBeforePatch, type Suite, type SuiteFinder } from './suite';
 
 export const goSuites: SuiteFinder = {
   sources: /\.go$/,
@@ -20,7 +20,7 @@ export const rustSuites: SuiteFinder = {
   async find({ runner }) {
     const files: string[] = [];
     for (const file of runner.copy.files.filter((name) => name.endsWith('.rs'))) {
-      if (/#\[(\w+::)?test\b|^\s*\/\/[/!] ```/m.test(await textOf(runner, file))) files.push(file);
+      if (/#\[(\w+::)?test\b|^\s*\/\/[/!] ```/m.test(await textBeforePatch(runner, file))) files.push(file);
     }
     const crates = foldersWith(runner, /^Cargo\.toml$/);
     const outermost = crates.filter((crate) => !crates.some((other) => other !== crate && isBelow(other, crate)));

@@ -7,7 +7,7 @@ import type { CopyRunner } from '../../run/copy-runner';
 import { goSuites, javaSuites, rustSuites } from './compiled';
 import { javascriptSuites } from './javascript';
 import { pythonSuites } from './python';
-import { argv, textOf, type Suite, type SuiteFinder, type SuiteSearch } from './suite';
+import { argv, textBeforePatch, type Suite, type SuiteFinder, type SuiteSearch } from './suite';
 
 const finders: readonly SuiteFinder[] = [pythonSuites, javascriptSuites, goSuites, rustSuites, javaSuites];
 
@@ -29,7 +29,7 @@ export async function findSuites(changed: readonly string[], search: SuiteSearch
   let suites = await searchWith(relevant, search);
   if (suites.length === 0) suites = await searchWith(finders, search);
   if (suites.length === 0) {
-    const target = makeTargets(await textOf(search.runner, 'Makefile')).find((name) => /^(test|check)$/.test(name));
+    const target = makeTargets(await textBeforePatch(search.runner, 'Makefile')).find((name) => /^(test|check)$/.test(name));
     return target ? [{ command: argv('make', target), cwd: root, files: [] }] : [];
   }
   const nearness = ({ cwd }: Suite): number =>
@@ -64,7 +64,7 @@ export async function nearestFirst(runner: CopyRunner, suite: Suite, changed: re
   };
   const scored: { file: string; score: number }[] = [];
   for (const file of suite.files) {
-    const words = new Set((await textOf(runner, file)).match(/[\w-]+/g));
+    const words = new Set((await textBeforePatch(runner, file)).match(/[\w-]+/g));
     const scores = changed.map((other) => {
       const steps = path.posix.relative(path.posix.dirname(other), file).split('/').length;
       return (

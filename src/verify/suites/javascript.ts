@@ -7,7 +7,7 @@ import {
   groupByFolder,
   installedProgram,
   packageIn,
-  textOf,
+  textBeforePatch,
   type Suite,
   type SuiteFinder,
   type SuiteSearch,
@@ -63,7 +63,7 @@ async function find({ runner }: SuiteSearch): Promise<Suite[]> {
     ].join();
     const byRunner = new Map<string, string[]>();
     for (const file of group) {
-      const line = runnerFor(file, await textOf(runner, file), surroundings)?.join(' ');
+      const line = runnerFor(file, await textBeforePatch(runner, file), surroundings)?.join(' ');
       if (line) byRunner.set(line, [...(byRunner.get(line) ?? []), file]);
     }
     const cwd = path.join(root, folder);

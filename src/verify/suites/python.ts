@@ -5,7 +5,7 @@ import {
   asArgument,
   foldersWith,
   groupByFolder,
-  textOf,
+  textBeforePatch,
   type Suite,
   type SuiteFinder,
   type SuiteSearch,
@@ -39,7 +39,7 @@ async function find(search: SuiteSearch): Promise<Suite[]> {
   const usesUnittest = new Set<string>();
   const files: string[] = [];
   for (const file of runner.copy.files.filter((name) => pytestFile.test(name) || unittestFile.test(name))) {
-    if (/\bTestCase\b/.test(await textOf(runner, file))) usesUnittest.add(file);
+    if (/\bTestCase\b/.test(await textBeforePatch(runner, file))) usesUnittest.add(file);
     if (usesUnittest.has(file) || pytestFile.test(file)) files.push(file);
   }
   if (files.length === 0) return [];
@@ -53,7 +53,7 @@ async function find(search: SuiteSearch): Promise<Suite[]> {
   const suites: Suite[] = [];
   for (const [folder, group] of groups) {
     const place = { cwd: path.join(root, folder), env };
-    const isDjango = /django/.test(await textOf(runner, path.posix.join(folder, 'manage.py')));
+    const isDjango = /django/.test(await textBeforePatch(runner, path.posix.join(folder, 'manage.py')));
     const forDjango = isDjango ? group.filter((file) => usesUnittest.has(file) && unittestFile.test(file)) : [];
     if (forDjango.length > 0)
       suites.push({ ...place, command: argv(python, 'manage.py', 'test', '--noinput'), files: forDjango });

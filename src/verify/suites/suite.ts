@@ -36,12 +36,12 @@ export interface SuiteFinder {
 export const argv = (...words: string[]): Command => ({ kind: 'argv', argv: words });
 
 /** A project file's text before the patch, or nothing. */
-export async function textOf({ project }: CopyRunner, file: string): Promise<string> {
+export async function textBeforePatch({ project }: CopyRunner, file: string): Promise<string> {
   return project.overlay.get(file) ?? (await readScript(path.join(project.root, file))) ?? '';
 }
 
 export async function packageIn(runner: CopyRunner, folder: string): Promise<PackageJson> {
-  return parsePackageJson(await textOf(runner, path.posix.join(folder, 'package.json')));
+  return parsePackageJson(await textBeforePatch(runner, path.posix.join(folder, 'package.json')));
 }
 
 /** The folders that hold a file with one of these names. The root is `.`. */

@@ -1,5 +1,5 @@
 import type { FailureParts, FrameParts } from '../../make-failure';
-import { collectFrames, parsePlace, rowsOf, seek, skipWhile, type Format, type Lines, type Report } from '../format';
+import { collectFrames, parsePlace, trimmedLines, seek, skipWhile, type Format, type Lines, type PrintedReport } from '../format';
 import { frameLine, framesIn, parseError, parseFrame, readStack } from './stack';
 
 const uncaught = /^(?:(\S+:\d+) )?Uncaught(?: \(in promise\))?(?: (.*)|$)/;
@@ -31,7 +31,7 @@ export const consoleError: Format = {
   },
 };
 
-function readStackless(lines: Lines, lead: string, text: string): Report | undefined {
+function readStackless(lines: Lines, lead: string, text: string): PrintedReport | undefined {
   const trailing = trailingPlace.exec(text);
   const { frames: listed, end } = collectFrames(lines, 1, parseListedFrame);
   const place = parsePlace(trailing?.[1] ?? trailing?.[2] ?? lead);
@@ -50,7 +50,7 @@ export const chromiumLog: Format = {
     const last = skipWhile(lines, 0, (text, index) => index < 60 && !logSource.test(text));
     const [, file, number] = logSource.exec(lines.at(last) ?? '') ?? [];
     if (!number) return undefined;
-    const rows = [first, ...rowsOf(lines, 1, last + 1)].map((row) => row.replace(logSource, ''));
+    const rows = [first, ...trimmedLines(lines, 1, last + 1)].map((row) => row.replace(logSource, ''));
     const stack = framesIn(rows).reverse();
     const thrown = uncaught.exec(rows[0] ?? '')?.[2];
     const error = describe(thrown ?? rows[0] ?? '');

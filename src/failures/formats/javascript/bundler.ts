@@ -1,5 +1,5 @@
 import type { FrameParts } from '../../make-failure';
-import { matchFrame, rowsOf, skipBlank, skipWhile, type Format, type Lines, type Report } from '../format';
+import { matchFrame, trimmedLines, skipBlank, skipWhile, type Format, type Lines, type PrintedReport } from '../format';
 import { frameLine, framesIn, parseError, placeInMessage } from './stack';
 
 const viteTitle =
@@ -52,7 +52,7 @@ function fileOf(subject: string): string | undefined {
   return parsePlaceLine(subject)?.file ?? /^\S+\.\w+$/.exec(subject)?.[0];
 }
 
-function report(lines: Lines, parts: { message: string; frames: FrameParts[]; start?: number; end: number }): Report {
+function report(lines: Lines, parts: { message: string; frames: FrameParts[]; start?: number; end: number }): PrintedReport {
   const { frames, start, end } = parts;
   // A loader's own error follows webpack's line about the loader.
   const error = parseError(parts.message.replace(/^Module build failed.*:\n/, ''));
@@ -80,7 +80,7 @@ function readBody(lines: Lines, at: number, first = lines.at(at) ?? ''): Body {
     from = next + 1;
   }
   const end = skipWhile(lines, from, (line, index) => isDetail(line || (lines.at(skipBlank(lines, index)) ?? '')));
-  const details = rowsOf(lines, from, end);
+  const details = trimmedLines(lines, from, end);
   const stack = framesIn(details).reverse();
   const message = rows.join('\n');
   const place =

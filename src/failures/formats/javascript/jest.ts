@@ -1,5 +1,5 @@
 import type { CauseParts } from '../../make-failure';
-import { messageOf, quotedSource, rowsOf, skipBlank, skipWhile, type Format, type Lines, type Report } from '../format';
+import { messageOf, quotedSource, trimmedLines, skipBlank, skipWhile, type Format, type Lines, type PrintedReport } from '../format';
 import { frameLine, framesIn, parseError, placeInMessage } from './stack';
 
 const summarySection = 'jest-summary';
@@ -45,7 +45,7 @@ export const jestReport: Format = {
 };
 
 /** With its indentation lost, a block is known to be Jest's only by the next line of Jest's own. */
-function skipFlatBlock(lines: Lines): Report | undefined {
+function skipFlatBlock(lines: Lines): PrintedReport | undefined {
   const end = skipWhile(lines, 1, (line, index) => index < longestFlatBlock && !boundary.test(line));
   const next = lines.at(end) ?? '';
   return boundary.test(next) && !next.startsWith('```') ? { end } : undefined;
@@ -74,7 +74,7 @@ function readError(lines: Lines, from: number, end: number): CauseParts {
   );
   const error = parseError(messageOf(lines, lines.at(start) ?? '', start, messageEnd));
 
-  const frames = [...placeInMessage(error.message), ...framesIn(rowsOf(lines, messageEnd, end))];
+  const frames = [...placeInMessage(error.message), ...framesIn(trimmedLines(lines, messageEnd, end))];
   const quoted = frames.findIndex((frame) => !/node_modules|^node:/.test(frame.file));
   const withSource = frames.map((frame, index) =>
     index === quoted ? { ...frame, source: quotedSource(lines, messageEnd, end, frame.line) } : frame,

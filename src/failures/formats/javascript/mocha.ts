@@ -1,4 +1,4 @@
-import { messageOf, rowsOf, seek, skipBlank, skipWhile, type Format } from '../format';
+import { messageOf, trimmedLines, seek, skipBlank, skipWhile, type Format } from '../format';
 import { frameLine, parseHeader, readStack } from './stack';
 
 const numbered = /^\d+\) /;
@@ -19,7 +19,7 @@ export const mochaReport: Format = {
 
     const messageEnd = first ?? skipWhile(lines, at + 1, (text) => text !== '' && !numbered.test(text));
     const { frames, causes, end } = readStack(lines, messageEnd);
-    const titles = rowsOf(lines, 0, last + 1);
+    const titles = trimmedLines(lines, 0, last + 1);
     const test = titles.join(' ').replace(numbered, '').slice(0, -1);
     const message = messageOf(lines, stated.message, at, messageEnd);
     return {

@@ -5,7 +5,7 @@ import {
   seek,
   seekBack,
   skipWhile,
-  textOf,
+  dedentedText,
   withoutMargin,
   type Format,
   type Lines,
@@ -95,7 +95,7 @@ function readFields(lines: Lines, start: number, end: number): Map<string, strin
     const isBlockLine = (line: string, at: number): boolean =>
       at < end && (lines.indent(at) > margin || !/^(?:code|name|stack|expected|actual|operator|at): /.test(line));
     const blockEnd = value === '|-' ? skipWhile(lines, index + 1, isBlockLine) : index + 1;
-    fields.set(key, value === '|-' ? textOf(lines, index + 1, blockEnd) : value);
+    fields.set(key, value === '|-' ? dedentedText(lines, index + 1, blockEnd) : value);
     index = blockEnd - 1;
   }
   return fields;

@@ -1,6 +1,6 @@
 import { isLibraryPath } from '../../library-paths';
 import type { FrameParts } from '../../make-failure';
-import { messageOf, parsePlace, seek, skipBlank, textOf, type Format, type Lines, type Report } from '../format';
+import { messageOf, parsePlace, seek, skipBlank, dedentedText, type Format, type Lines, type PrintedReport } from '../format';
 import { frameLine, parseHeader, placeInMessage, readStack } from './stack';
 
 const longestMessage = 200;
@@ -93,12 +93,12 @@ function withThrowSite(frames: readonly FrameParts[], site: FrameParts, type: st
 }
 
 /** `throw 'text'` and `throw { code }` have no stack. */
-function readThrownValue(lines: Lines, site: FrameParts, at: number): Report | undefined {
+function readThrownValue(lines: Lines, site: FrameParts, at: number): PrintedReport | undefined {
   const end = seek(lines, at, 40, trailer);
   if (end === undefined) return undefined;
   const stated = parseHeader(lines.at(at) ?? '');
   const error = stated?.isCertain
     ? { type: stated.type, message: messageOf(lines, stated.message, at, end) }
-    : { type: null, message: textOf(lines, at, end) };
+    : { type: null, message: dedentedText(lines, at, end) };
   return { end, failure: { language: 'javascript', ...error, frames: [site] } };
 }

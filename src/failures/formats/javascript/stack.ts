@@ -1,5 +1,5 @@
 import type { CauseParts, FrameParts } from '../../make-failure';
-import { matchFrame, messageOf, parsePlace, seek, type Lines, type Stack } from '../format';
+import { matchFrame, messageOf, parsePlace, seek, type Lines, type PrintedStack } from '../format';
 
 /** A V8 frame, with or without a place, or a Firefox or Safari frame. */
 export const frameLine =
@@ -10,7 +10,7 @@ const header = /^(?:<ref \*\d+> )?\[?([A-Za-z_$][\w$.]*)(?: \[[\w ]+\])?(?::(?: 
 const causeLabel = /^(?:\[cause\]|cause|[Cc]aused by): /;
 const errorName = /(?:Error|Exception|Rejection)$/;
 
-interface ErrorStack extends Stack {
+interface ErrorStack extends PrintedStack {
   readonly causes: CauseParts[];
   readonly unfinished: boolean;
 }
@@ -76,7 +76,7 @@ export function placeInMessage(message: string): FrameParts[] {
   return rows.flatMap((row) => placesInMessages.flatMap((pattern) => matchFrame(pattern, row) ?? [])).slice(0, 1);
 }
 
-function readFrames(lines: Lines, from: number): Stack {
+function readFrames(lines: Lines, from: number): PrintedStack {
   const frames: FrameParts[] = [];
   let end = from;
   let isEmitter = false;

@@ -1,5 +1,5 @@
 import type { CauseParts, FrameParts } from '../../make-failure';
-import { messageOf, parsePlace, quotedSource, rowsOf, seekBack, skipWhile, type Format, type Lines } from '../format';
+import { messageOf, parsePlace, quotedSource, trimmedLines, seekBack, skipWhile, type Format, type Lines } from '../format';
 import { parseHeader, placeInMessage } from './stack';
 
 const failTitle = /^FAIL {2}(?:\|[^|]+\| )?(\S.*(?: > .+| \[ .+ \]))$/;
@@ -22,7 +22,7 @@ export const vitestReport: Format = {
     const [error, ...causes] = readErrors(lines, start, end);
     if (!error) return undefined;
 
-    const tests = rowsOf(lines, 0, title ? start : 0).map((row) => failTitle.exec(row)?.[1]);
+    const tests = trimmedLines(lines, 0, title ? start : 0).map((row) => failTitle.exec(row)?.[1]);
     return {
       start: Math.min(start, 0),
       end,

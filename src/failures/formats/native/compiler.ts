@@ -1,6 +1,6 @@
 import { isLibraryPath } from '../../library-paths';
 import type { FrameParts } from '../../make-failure';
-import { matchFrame, quotedSource, rowsOf, seekBack, skipWhile, type Format, type Lines } from '../format';
+import { matchFrame, quotedSource, trimmedLines, seekBack, skipWhile, type Format, type Lines } from '../format';
 import { languageOfFile } from './language';
 
 const errorLine = /^(?<file>(?:[A-Za-z]:)?[^:]+):(?<line>\d+)(?::(?<column>\d+))?: (?:fatal )?error: (?<message>.+)/;
@@ -38,7 +38,7 @@ export const compilerError: Format = {
 
 /** An error inside a library's template is the fault of the line that used it. gcc names it before, clang after. */
 function instantiatedFrom(lines: Lines, end: number): FrameParts[] {
-  const rows = rowsOf(lines, seekBack(lines, 0, 40, /: In instantiation of /) ?? 0, end);
+  const rows = trimmedLines(lines, seekBack(lines, 0, 40, /: In instantiation of /) ?? 0, end);
   return rows.flatMap((row) => matchFrame(instantiation, row) ?? []).reverse();
 }
 

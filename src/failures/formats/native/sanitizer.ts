@@ -1,5 +1,5 @@
 import { isLibraryPath } from '../../library-paths';
-import { collectFrames, parsePlace, seek, type Format, type Lines, type Stack } from '../format';
+import { collectFrames, parsePlace, seek, type Format, type Lines, type PrintedStack } from '../format';
 import { languageOfFile } from './language';
 
 const title = /^(?:==\d+== ?)?(?:ERROR|WARNING): (\w+Sanitizer: .*)/;
@@ -27,7 +27,7 @@ export const sanitizerReport: Format = {
   },
 };
 
-function readStack(lines: Lines, from: number): Stack {
+function readStack(lines: Lines, from: number): PrintedStack {
   return collectFrames(lines, from, (line, index) => {
     if (!frameLine.test(line)) return line !== '' && index > from && /^#[1-9]/.test(lines.at(index + 1) ?? '');
     const text = line.replace(/^#\d+ +(?:0x[\da-f]+ +(?:in )?)?| \([^\s()]+\+0x[\da-f]+\).*/g, '');

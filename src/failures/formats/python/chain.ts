@@ -1,5 +1,5 @@
 import type { CauseParts } from '../../make-failure';
-import { messageOf, seek, skipBlank, skipWhile, type Lines, type Report } from '../format';
+import { messageOf, seek, skipBlank, skipWhile, type Lines, type PrintedReport } from '../format';
 
 /** One exception of a chain, and the line after it. */
 export interface Link extends CauseParts {
@@ -74,7 +74,7 @@ function endOfQuotedTraceback(lines: Lines, at: number): number | undefined {
 }
 
 /** Reads exceptions joined by "The above exception…" and "During handling…". The last one is the failure. */
-export function readChain(lines: Lines, from: number, readLink: LinkReader): Report | undefined {
+export function readChain(lines: Lines, from: number, readLink: LinkReader): PrintedReport | undefined {
   let last = readLink(lines, from);
   if (!last) return undefined;
   const earlier = readStacklessCause(lines, from);

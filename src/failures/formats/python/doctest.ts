@@ -1,4 +1,4 @@
-import { skipWhile, textOf, type Format } from '../format';
+import { skipWhile, dedentedText, type Format } from '../format';
 import { parseFrame } from './traceback';
 
 /** An example that `python -m doctest` found to print something else. One that raises has a traceback. */
@@ -17,7 +17,7 @@ export const doctestReport: Format = {
     const frames = [{ file: place.file, line: place.line }];
     return {
       end,
-      failure: { language: 'python', type: null, message: textOf(lines, 1, end), frames, test: place.function },
+      failure: { language: 'python', type: null, message: dedentedText(lines, 1, end), frames, test: place.function },
       unfinished: lines.at(end) === undefined,
     };
   },

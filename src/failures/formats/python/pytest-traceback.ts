@@ -1,5 +1,5 @@
 import type { CauseParts, FailureParts, FrameParts } from '../../make-failure';
-import { messageOf, skipWhile, textOf, withoutMargin, type Lines } from '../format';
+import { messageOf, skipWhile, dedentedText, withoutMargin, type Lines } from '../format';
 import { chainMarker, parseExceptionLine } from './chain';
 import { readTraceback, tracebackHeader } from './traceback';
 
@@ -48,7 +48,7 @@ function readEntries(lines: Lines, start: number, end: number): CauseParts | und
     } else readEntryLine(lines, index, entries);
   }
   const { frames, error, placedType } = entries;
-  if (!error) return placedType ? { type: placedType, message: textOf(lines, start, end - 1), frames } : undefined;
+  if (!error) return placedType ? { type: placedType, message: dedentedText(lines, start, end - 1), frames } : undefined;
   return { type: error.type ?? placedType ?? null, message: error.message, frames: frames.concat(error.frames ?? []) };
 }
 

@@ -5,10 +5,10 @@ import {
   seekBack,
   skipBlank,
   skipWhile,
-  textOf,
+  dedentedText,
   type Format,
   type Lines,
-  type Report,
+  type PrintedReport,
 } from '../format';
 import { chainMarker, parseExceptionLine } from './chain';
 import { explanationLine, placeLine, readPytestTraceback } from './pytest-traceback';
@@ -68,11 +68,11 @@ function endOfBody(lines: Lines, start: number, end: number): number {
   return skipWhile(lines, start, (line, index) => index < end && !capturedTitle.test(line));
 }
 
-function readTitled(lines: Lines, title: string, isExpected: boolean): Report | undefined {
+function readTitled(lines: Lines, title: string, isExpected: boolean): PrintedReport | undefined {
   if (!isExpected && !/test|^ERROR /i.test(title)) return undefined;
   const end = skipWhile(lines, 1, (line) => !endsReport(line));
   const bodyEnd = endOfBody(lines, 1, end);
-  const plainReason = isExpected ? describe(textOf(lines, 1, bodyEnd)) : undefined;
+  const plainReason = isExpected ? describe(dedentedText(lines, 1, bodyEnd)) : undefined;
   const failure = readPytestTraceback(lines, 1, bodyEnd) ?? plainReason;
   if (!failure) return undefined;
   const test = title.replace(/^ERROR (?:at \w+ of|collecting) /, '');
@@ -80,7 +80,7 @@ function readTitled(lines: Lines, title: string, isExpected: boolean): Report | 
 }
 
 /** A report whose title was cut off, one from a broken conftest.py, or the `--tb=line` style. */
-function readUntitled(lines: Lines, isExpected: boolean): Report | undefined {
+function readUntitled(lines: Lines, isExpected: boolean): PrintedReport | undefined {
   const explained = skipWhile(lines, 0, (line) => explanationLine.test(line));
   const next = lines.at(explained) ?? '';
   const short = isExpected ? readExplainedLine(lines) : undefined;
@@ -102,7 +102,7 @@ function readUntitled(lines: Lines, isExpected: boolean): Report | undefined {
 }
 
 /** In the `--tb=line` style, the `E` lines come before the one-line report. */
-function readExplainedLine(lines: Lines): Report | undefined {
+function readExplainedLine(lines: Lines): PrintedReport | undefined {
   const placed = skipWhile(lines, 0, (line) => !oneLineReport.test(line) && !endsReport(line));
   const report = placed > 0 ? readOneLine(lines.at(placed) ?? '', placed + 1) : undefined;
   if (!report?.failure) return undefined;
@@ -110,7 +110,7 @@ function readExplainedLine(lines: Lines): Report | undefined {
   return { ...report, failure: { ...report.failure, causes } };
 }
 
-function readOneLine(line: string, end: number): Report | undefined {
+function readOneLine(line: string, end: number): PrintedReport | undefined {
   const site = matchFrame(oneLineReport, line);
   return site && { end, failure: { ...describe(site.message), frames: [site] }, section: reported };
 }

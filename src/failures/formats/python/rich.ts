@@ -1,5 +1,5 @@
 import type { FrameParts } from '../../make-failure';
-import { matchFrame, rowsOf, seek, skipWhile, type Format, type Lines } from '../format';
+import { matchFrame, trimmedLines, seek, skipWhile, type Format, type Lines } from '../format';
 import { readChain, readException, type Link } from './chain';
 
 const boxTop = /^[╭┌+][─-]/;
@@ -43,7 +43,7 @@ function endOfBox(lines: Lines, from: number): number | undefined {
 }
 
 function readBox(lines: Lines, start: number, end: number): FrameParts[] {
-  const rows = rowsOf(lines, start, end).flatMap((line) => (/^[│|]/.test(line) ? line.slice(1, -1).trim() : []));
+  const rows = trimmedLines(lines, start, end).flatMap((line) => (/^[│|]/.test(line) ? line.slice(1, -1).trim() : []));
   const frames: FrameParts[] = [];
   // A long path is folded over several rows.
   let place = '';

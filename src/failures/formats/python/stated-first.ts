@@ -5,10 +5,10 @@ import {
   seekBack,
   skipBlank,
   skipWhile,
-  textOf,
+  dedentedText,
   type Format,
   type Lines,
-  type Stack,
+  type PrintedStack,
 } from '../format';
 import { chainMarker, parseExceptionLine, readException } from './chain';
 import { parseFrame, tracebackHeader } from './traceback';
@@ -33,12 +33,12 @@ export const exceptionBox: Format = {
     // A cause that was raised in a library is listed with no frames.
     const start = chainMarker.test(lines.at(first) ?? '') ? (seekBack(lines, first, 2, statedError) ?? first) : first;
     const { frames, causes, end } = readStacks(lines, Math.max(start, 1), type);
-    return { end, failure: { language: 'python', type, message: textOf(lines, 1, start), frames, causes } };
+    return { end, failure: { language: 'python', type, message: dedentedText(lines, 1, start), frames, causes } };
   },
 };
 
 /** The causes' stacks come first. Newer versions of the debugger close each stack with its exception. */
-function readStacks(lines: Lines, start: number, type: string): Stack & { causes: CauseParts[] } {
+function readStacks(lines: Lines, start: number, type: string): PrintedStack & { causes: CauseParts[] } {
   const causes: CauseParts[] = [];
   for (let from = start; ;) {
     const { frames, end: framesEnd } = readFrames(lines, from);

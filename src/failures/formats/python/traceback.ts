@@ -1,5 +1,5 @@
 import type { FrameParts } from '../../make-failure';
-import { seek, skipWhile, withoutMargin, type Format, type Lines, type Report } from '../format';
+import { seek, skipWhile, withoutMargin, type Format, type Lines, type PrintedReport } from '../format';
 import { parseExceptionLine, readChain, readException, type Link } from './chain';
 
 export const tracebackHeader = /Traceback \(most recent call last\):$/;
@@ -20,12 +20,12 @@ export const pythonTraceback: Format = {
   },
 };
 
-export function readTraceback(lines: Lines, from: number): Report | undefined {
+export function readTraceback(lines: Lines, from: number): PrintedReport | undefined {
   return readChain(lines, from, readLink);
 }
 
 /** After a crash at the top level, the lines that follow are likely its notes. They are kept in the text only. */
-function endOfNotes(lines: Lines, { failure, end }: Report): number {
+function endOfNotes(lines: Lines, { failure, end }: PrintedReport): number {
   if (!/^(?:<module>|_run_module_as_main)$/.test(failure?.frames?.[0]?.function ?? '')) return end;
   const isNote = (line: string, index: number): boolean =>
     /^\p{L}+ /u.test(line) &&
@@ -36,7 +36,7 @@ function endOfNotes(lines: Lines, { failure, end }: Report): number {
 }
 
 /** Frames that lead to no exception, as from `traceback.print_stack`, are claimed whole so as to be read only once. */
-function skipPlainStack(lines: Lines): Report | undefined {
+function skipPlainStack(lines: Lines): PrintedReport | undefined {
   if (!frameLine.test(lines.at(0) ?? '')) return undefined;
   const isSource = (index: number): boolean => lines.indent(index) > lines.indent(0) && !lines.opens(index);
   return { end: skipWhile(lines, 0, (line, index) => frameLine.test(line) || isSource(index)) };

@@ -1,20 +1,20 @@
 import type { Tool } from '../tool';
-import { findSymbol, listFolder, readFile, search } from './reading';
-import { askUser, backtrack, conclude, note, tryPatch } from './reasoning';
-import { debug, inspectPaused, run, runOther } from './running';
+import { findSymbolTool, listFilesTool, readFileTool, searchTool } from './reading';
+import { askUserTool, backtrackTool, concludeTool, noteTool, tryPatchTool } from './reasoning';
+import { debugTool, inspectPausedTool, runTool, runOtherTool } from './running';
 
 export const tools: readonly Tool[] = [
-  readFile,
-  listFolder,
-  search,
-  findSymbol,
-  run,
-  debug,
-  inspectPaused,
-  runOther,
-  note,
-  backtrack,
-  askUser,
-  tryPatch,
-  conclude,
+  readFileTool,
+  listFilesTool,
+  searchTool,
+  findSymbolTool,
+  runTool,
+  debugTool,
+  inspectPausedTool,
+  runOtherTool,
+  noteTool,
+  backtrackTool,
+  askUserTool,
+  tryPatchTool,
+  concludeTool,
 ];

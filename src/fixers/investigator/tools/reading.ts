@@ -46,7 +46,7 @@ async function numbered(
   return `${file.path}, lines ${start}-${start + body.length - 1} of ${file.lines.length}\n${body.join('\n')}`;
 }
 
-export const readFile = defineTool({
+export const readFileTool = defineTool({
   name: 'read_file',
   description: `Read up to ${mostLines} lines of a project file.`,
   parameters: { path: z.string(), start: z.int().min(0).optional(), end: z.int().min(1).optional() },
@@ -60,7 +60,7 @@ export const readFile = defineTool({
   },
 });
 
-export const listFolder = defineTool({
+export const listFilesTool = defineTool({
   name: 'list_files',
   description: "List the project's files, or those in one folder.",
   parameters: { folder: z.string().optional() },
@@ -75,7 +75,7 @@ export const listFolder = defineTool({
   },
 });
 
-export const search = defineTool({
+export const searchTool = defineTool({
   name: 'search',
   description: "Find the project's lines that hold a text, ignoring case. It is no regular expression.",
   parameters: { text: z.string().trim().min(1) },
@@ -109,7 +109,7 @@ export const search = defineTool({
   },
 });
 
-export const findSymbol = defineTool({
+export const findSymbolTool = defineTool({
   name: 'find_symbol',
   description: 'Show the definition of a function, method, class or constant: `total`, `Cart.total` or `path:total`.',
   parameters: { name: z.string().trim().min(1) },

@@ -4,7 +4,7 @@ import { firstProjectFile } from '../../../files/read';
 import { realPathOf } from '../../../system/files';
 import type { Project } from '../../../system/project';
 import { looseEditList, readEditList } from '../../model/edits';
-import { makePatch } from '../../model/make-patch';
+import { patchFromReply } from '../../model/make-patch';
 import { UnusableReply } from '../../model/unusable';
 import { confidences, type Step } from '../../../protocol/steps';
 import { defineTool } from '../tool';
@@ -29,7 +29,7 @@ export async function placesOf(
   return places;
 }
 
-export const note = defineTool({
+export const noteTool = defineTool({
   name: 'note',
   description: 'Record a finding, with your hypothesis and how sure you are. Old tool output is dropped; notes stay.',
   parameters: {
@@ -51,7 +51,7 @@ export const note = defineTool({
   }),
 });
 
-export const backtrack = defineTool({
+export const backtrackTool = defineTool({
   name: 'backtrack',
   description: 'Withdraw a step and the reasoning after it, when it has led nowhere.',
   parameters: { step: z.int().min(1), reason: words },
@@ -61,7 +61,7 @@ export const backtrack = defineTool({
   },
 });
 
-export const askUser = defineTool({
+export const askUserTool = defineTool({
   name: 'ask_user',
   description: 'Ask the user for a fact that the project cannot tell you, such as the intended result.',
   parameters: { question: words },
@@ -75,13 +75,13 @@ export const askUser = defineTool({
   },
 });
 
-export const tryPatch = defineTool({
+export const tryPatchTool = defineTool({
   name: 'try_patch',
   description:
     'Propose the fix. It is run on the copy, and you get the result if it fails. Each try starts from the unpatched files. "search" is a few whole lines, copied exactly and without line numbers, that occur once in the file. A new file is an edit with "kind": "create", "path" and "text".',
   parameters: { rootCause: words, confidence: confidence.optional(), edits: looseEditList, searches },
   async call({ rootCause, confidence, edits, searches }, { codebase, redactor }) {
-    const patch = await makePatch(codebase.project, readEditList(edits), redactor);
+    const patch = await patchFromReply(codebase.project, readEditList(edits), redactor);
     if (patch.changes.length === 0) throw new UnusableReply('edit', 'Those edits change nothing.');
     const places = patch.changes.filter(({ after }) => after !== null).map(({ path }) => ({ path }));
     return {
@@ -92,7 +92,7 @@ export const tryPatch = defineTool({
   },
 });
 
-export const conclude = defineTool({
+export const concludeTool = defineTool({
   name: 'conclude',
   description: 'End with no patch: the code is right and the user must act, or you can find no fix.',
   parameters: { rootCause: words, confidence: confidence.optional(), userAction: z.string().optional(), searches },

@@ -4,7 +4,7 @@ import { openFile } from './reading';
 
 const expressions = z.array(z.string().trim().min(1).max(300)).max(10).default([]);
 
-export const run = defineTool({
+export const runTool = defineTool({
   name: 'run',
   description: "Run the failing command, or the project's tests, on an unpatched copy, and see the output.",
   parameters: { what: z.enum(['command', 'tests']).default('command') },
@@ -15,7 +15,7 @@ export const run = defineTool({
   }),
 });
 
-export const runOther = defineTool({
+export const runOtherTool = defineTool({
   name: 'run_other_command',
   description: 'Ask the user to let another shell command run on the copy. Use it only when no other tool will do.',
   parameters: { command: z.string().trim().min(1).max(2_000), reason: z.string().max(500) },
@@ -26,7 +26,7 @@ export const runOther = defineTool({
   }),
 });
 
-export const debug = defineTool({
+export const debugTool = defineTool({
   name: 'debug',
   description:
     'Run the failing command in a debugger on the copy. It stops before a line runs, or with no line where it throws, and shows the stack, the locals and your expressions. Expressions read values and call nothing but len, type, repr and keys.',
@@ -49,7 +49,7 @@ export const debug = defineTool({
   },
 });
 
-export const inspectPaused = defineTool({
+export const inspectPausedTool = defineTool({
   name: 'inspect_paused',
   description: "Read the stack, the locals and your expressions from the user's own paused debug session.",
   parameters: { expressions },

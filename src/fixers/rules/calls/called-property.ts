@@ -1,8 +1,8 @@
 import type { SyntaxNode } from '../../../languages/syntax';
-import { callsAtLine, sameCalls, type Call } from '../code/calls';
+import { callsAtLine, sameCalls, type CallSite } from '../code/calls';
 import { readLookup } from '../code/lookups';
 import { editAt } from '../code/node-edits';
-import { isStatement } from '../code/syntax';
+import { isWholeStatement } from '../code/syntax';
 import { codeOf } from '../code/trees';
 import { membersOfClass } from '../flow/classes';
 import { isKnown, type Flow } from '../flow/values';
@@ -37,12 +37,12 @@ export const calledProperty: Rule = async ({ failure, flow, file, line }) => {
 };
 
 /** Where a class defines what a call reaches, if that is surely a value which the call means to read. */
-async function valueCalled(flow: Flow, call: Call): Promise<SyntaxNode | undefined> {
+async function valueCalled(flow: Flow, call: CallSite): Promise<SyntaxNode | undefined> {
   const { node, callee, name } = call;
   const lookup = readLookup(callee);
   const hasArguments = call.positional.length + call.keywords.size > 0 || call.isSpread;
   // A call whose result is unused is there to do something, which reading a value does not.
-  if (lookup?.form !== 'dot' || hasArguments || isStatement(node) || node.type === 'new_expression') return undefined;
+  if (lookup?.form !== 'dot' || hasArguments || isWholeStatement(node) || node.type === 'new_expression') return undefined;
   const holders = (await flow.holdersOf(lookup)).filter(isKnown);
   const values = await flow.valuesOf(callee);
   if (values.some(({ kind }) => /^(?:function|class|library)$/.test(kind))) return undefined;

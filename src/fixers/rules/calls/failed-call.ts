@@ -1,7 +1,7 @@
 import { classTypes } from '../../../languages';
 import { descendantsOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { callsAtLine, callsInProject, type Call, type Signature } from '../code/calls';
+import { callsAtLine, callsInProject, type CallSite, type Signature } from '../code/calls';
 import { calledName, classOfMethod, definedName, takesSelf } from '../code/syntax';
 import { codeOf, identityOf, type Code } from '../code/trees';
 import { functionRunBy, signatureOf } from '../flow/classes';
@@ -10,26 +10,26 @@ import type { RuleInput } from '../rule';
 
 /** A call, and the project's function that it reaches. */
 export interface ResolvedCall {
-  readonly call: Call;
+  readonly call: CallSite;
   /** The function, or a class that has no constructor of its own. */
   readonly definition: SyntaxNode;
   readonly signature: Signature;
 }
 
 /** The calls on the lines of the failure's frames, innermost frame first. */
-export async function callsOnStack({ flow, frames }: RuleInput): Promise<Call[]> {
+export async function callsOnStack({ flow, frames }: RuleInput): Promise<CallSite[]> {
   const innermost = (await frames()).slice(0, 5);
   const calls = innermost.map(async ({ file, line }) => callsAtLine(await flow.trees.of(file), line));
   return (await Promise.all(calls)).flat();
 }
 
-async function reach(flow: Flow, call: Call, value: Value): Promise<ResolvedCall | undefined> {
+async function reach(flow: Flow, call: CallSite, value: Value): Promise<ResolvedCall | undefined> {
   if (value.kind !== 'function' && value.kind !== 'class') return undefined;
   const signature = await signatureOf(flow, value);
   return signature && { call, signature, definition: (await functionRunBy(flow, value)) ?? value.node };
 }
 
-export async function resolveCall(flow: Flow, call: Call): Promise<ResolvedCall[]> {
+export async function resolveCall(flow: Flow, call: CallSite): Promise<ResolvedCall[]> {
   const reached = await Promise.all((await flow.valuesOf(call.callee)).map((value) => reach(flow, call, value)));
   return reached.filter((item) => item !== undefined);
 }

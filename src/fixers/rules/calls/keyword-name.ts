@@ -1,6 +1,6 @@
 import { field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { callsNamed, readSignature, unfilled, type Call, type Signature } from '../code/calls';
+import { callsNamed, readSignature, unfilled, type CallSite, type Signature } from '../code/calls';
 import { lookupsNamed } from '../code/lookups';
 import { replaceNode } from '../code/node-edits';
 import { definedName, lastName, lettersOf } from '../code/syntax';
@@ -10,7 +10,7 @@ import { standardKeywords } from '../known/keywords';
 import { withNearbyMisspellings } from '../members/nearby-misspellings';
 import { correctDefinition } from '../project-names';
 import { readMessage, suggestedName, type FileEdit, type Rule, type RuleInput } from '../rule';
-import { asRenamed, type Candidate } from '../spelling/closest';
+import { asRenamed, type KnownName } from '../spelling/closest';
 import { addedWords, merelyExtends } from '../spelling/renaming';
 import { nameSet, namesUnder } from '../spelling/vocabulary';
 import { meantName, nearNames } from '../spelling/meant-name';
@@ -28,7 +28,7 @@ const limits = nameSet('retries attempts tries redirects workers');
 
 const countPrefix = /^(?:n|num|number_of)_(?=\w+s$)/;
 
-interface Keyword extends Candidate {
+interface Keyword extends KnownName {
   readonly isRequired?: boolean;
   readonly fallback?: SyntaxNode;
 }
@@ -71,7 +71,7 @@ export const keywordName: Rule = async (input) => {
 /** The open parameter that says the same as the keyword in other words. */
 async function renamedParameter(
   input: RuleInput,
-  call: Call,
+  call: CallSite,
   name: string,
   open: readonly Keyword[],
 ): Promise<Keyword | undefined> {
@@ -97,7 +97,7 @@ async function renamedParameter(
 }
 
 /** The same keyword as a key of a dictionary that a call spreads, unless code also looks it up there. */
-async function spreadKeys({ flow }: RuleInput, calls: readonly Call[], name: string): Promise<SyntaxNode[]> {
+async function spreadKeys({ flow }: RuleInput, calls: readonly CallSite[], name: string): Promise<SyntaxNode[]> {
   const spread = calls.flatMap(({ spreadMappings }) => spreadMappings);
   const mappings = ofKind(await gather(spread, (node) => flow.valuesOf(node)), 'mapping');
   return mappings
@@ -108,9 +108,9 @@ async function spreadKeys({ flow }: RuleInput, calls: readonly Call[], name: str
 /** The parameters that the call leaves open, and the calls of the same function. */
 async function parametersFor(
   { flow }: RuleInput,
-  call: Call,
+  call: CallSite,
   callee: string,
-): Promise<{ options: Keyword[]; calls: Call[] }> {
+): Promise<{ options: Keyword[]; calls: CallSite[] }> {
   const code = codeOf(call.node);
   const values = await flow.valuesOf(call.callee);
   const [target] = await resolveCall(flow, call);
@@ -132,7 +132,7 @@ async function parametersFor(
   return { options: (signature?.parameters.map(({ name }) => name) ?? [...standard]).map(given), calls };
 }
 
-function optionsOf(signature: Signature, call: Call): Keyword[] {
+function optionsOf(signature: Signature, call: CallSite): Keyword[] {
   const open = unfilled(signature, call);
   return signature.parameters.map((item) => ({ ...item, onlyRival: !open.includes(item) }));
 }

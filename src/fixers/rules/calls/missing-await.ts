@@ -2,9 +2,9 @@ import { callTypes } from '../../../languages';
 import { childrenOf, descendantsOf, field, spanOf } from '../../../languages/nodes';
 import { distinctBy } from '../../../system/lists';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { callsInProject, callsNamed, callTaking, readCall, type Call } from '../code/calls';
+import { callsInProject, callsNamed, callTaking, readCall, type CallSite } from '../code/calls';
 import { insertAfter, insertBefore } from '../code/node-edits';
-import { canAwait, definedName, functionAround, isAsync, isKind, isStatement, nodesAtLine } from '../code/syntax';
+import { canAwait, definedName, functionAround, isAsync, isKind, isWholeStatement, nodesAtLine } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
 import { codesToSweep } from '../codes-around';
 import { ofKind } from '../flow/values';
@@ -59,7 +59,7 @@ async function otherCalls(
     .flatMap(({ root }) => descendantsOf(root, ...callTypes))
     .filter((node) => canAwait(node) && !isSame(node));
   const isLeftToRun = (node: SyntaxNode): boolean =>
-    !codeOf(node).isPython && isStatement(node) && !(isSame(node) && canAwait(node) && isFollowed(node));
+    !codeOf(node).isPython && isWholeStatement(node) && !(isSame(node) && canAwait(node) && isFollowed(node));
   const calls = [...same, ...near].filter((node) => !node.equals(failing) && !isWaitedFor(node) && !isLeftToRun(node));
   const sure: FileEdit[][] = [];
   const doubtful: SyntaxNode[] = [];
@@ -131,9 +131,9 @@ async function mayBecomeAsync({ flow }: RuleInput, holder: SyntaxNode): Promise<
   const name = isTest ? undefined : definedName(holder);
   const callers = name === undefined ? [] : await callsInProject(flow.trees, code, name);
   const isLast = (node: SyntaxNode): boolean =>
-    isStatement(node) && node.parent?.id === childrenOf(codeOf(node).root).at(-1)?.id;
+    isWholeStatement(node) && node.parent?.id === childrenOf(codeOf(node).root).at(-1)?.id;
   const isScheduled = (node: SyntaxNode): boolean =>
     /^(?:asyncio\.\w+|\w+\.run_until_complete)$/.test(callTaking(node)?.callee.text ?? '');
-  const isFree = ({ node }: Call): boolean => isWaitedFor(node) || (code.isPython ? isScheduled(node) : isLast(node));
+  const isFree = ({ node }: CallSite): boolean => isWaitedFor(node) || (code.isPython ? isScheduled(node) : isLast(node));
   return isTest || (callers.length > 0 && callers.every(isFree));
 }

@@ -1,6 +1,6 @@
 import { field } from '../../../languages/nodes';
 import { escapeRegExp } from '../../../system/text';
-import { callsNamed, sameCalls, type Call } from '../code/calls';
+import { callsNamed, sameCalls, type CallSite } from '../code/calls';
 import { insertBefore } from '../code/node-edits';
 import { definedName, functionAround, ownNodes } from '../code/syntax';
 import { codeOf } from '../code/trees';
@@ -22,7 +22,7 @@ export const missingNew: Rule = async (input) => {
   const { builtIn, name = builtIn } = readMessage(input.failure, messages);
   const isMeant = (value: Value): boolean =>
     value.kind === 'class' || value.kind === 'library' ? name !== undefined : isConstructorFunction(value);
-  const calledWithoutNew = async ({ node, callee }: Call): Promise<Value[]> =>
+  const calledWithoutNew = async ({ node, callee }: CallSite): Promise<Value[]> =>
     node.type === 'call_expression' ? flow.valuesOf(callee) : [];
   for (const call of name === undefined ? await oldStyleCalls(input) : await callsOnStack(input)) {
     const [target] = await calledWithoutNew(call);
@@ -51,7 +51,7 @@ function isConstructorFunction(value: Value): boolean {
 }
 
 /** Such a function fails inside in strict code, and elsewhere gives `undefined`. */
-async function oldStyleCalls(input: RuleInput): Promise<Call[]> {
+async function oldStyleCalls(input: RuleInput): Promise<CallSite[]> {
   const [suspect] = input.failure.language === 'javascript' ? await suspectsOf(input) : [];
   if (!suspect?.isNamed) return [];
   if (suspect.node.type === 'this') return callsOnStack(input);

@@ -1,7 +1,7 @@
 import { callTypes } from '../../../languages';
 import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { callOf, callTaking, readCall, readSignature, type Call } from '../code/calls';
+import { callOf, callTaking, readCall, readSignature, type CallSite } from '../code/calls';
 import { lookupTypes, readLookup } from '../code/lookups';
 import { functionAround, isAsync, isKind, lastName, plainText, readAssignment, readEntry } from '../code/syntax';
 import { codeOf, identityOf, mentionsOf, occurrenceOf } from '../code/trees';
@@ -22,7 +22,7 @@ interface Carrier {
   readonly isShared?: boolean;
 }
 
-type Step = PromiseUse | Carrier;
+type NextUse = PromiseUse | Carrier;
 
 const anyKey = '*';
 const mostSteps = 200;
@@ -59,7 +59,7 @@ export function isWaitedFor({ parent }: SyntaxNode): boolean {
 }
 
 /** Undefined unless the value merely moves into a larger expression, a variable or a collection. */
-function passedOn(carrier: Carrier): Step[] | undefined {
+function passedOn(carrier: Carrier): NextUse[] | undefined {
   const { node, keys } = carrier;
   const { parent } = node;
   if (!parent) return [];
@@ -74,7 +74,7 @@ function passedOn(carrier: Carrier): Step[] | undefined {
 }
 
 /** The value becomes a field of a record, or an item of a list. */
-function collectedIn({ node, keys }: Carrier, parent: SyntaxNode): Step[] | undefined {
+function collectedIn({ node, keys }: Carrier, parent: SyntaxNode): NextUse[] | undefined {
   if (node.type === 'shorthand_property_identifier') return [{ node: parent, keys: [node.text, ...keys] }];
   if (parent.type === 'pair' && parent.parent && isField(node, 'value'))
     return [{ node: parent.parent, keys: [readEntry(parent).name ?? anyKey, ...keys] }];
@@ -84,7 +84,7 @@ function collectedIn({ node, keys }: Carrier, parent: SyntaxNode): Step[] | unde
 }
 
 /** The value is assigned, or added to a collection that has a name. */
-function assignedIn(carrier: Carrier, parent: SyntaxNode): Step[] | undefined {
+function assignedIn(carrier: Carrier, parent: SyntaxNode): NextUse[] | undefined {
   const { node, keys } = carrier;
   const isDefaulted = /^(?:\?\?|\|\|)=$/.test(field(parent, 'operator')?.text ?? '');
   const target = isDefaulted ? field(parent, 'left') : readAssignment(parent).target;
@@ -112,7 +112,7 @@ function isTest(node: SyntaxNode): boolean {
   );
 }
 
-function storedIn(target: SyntaxNode, { keys, isShared }: Omit<Carrier, 'node'>): Step[] {
+function storedIn(target: SyntaxNode, { keys, isShared }: Omit<Carrier, 'node'>): NextUse[] {
   if (target.type.includes('pattern')) {
     if (keys.length === 0) return ['needed'];
     return childrenOf(target).flatMap((part, index) => {
@@ -131,7 +131,7 @@ function storedIn(target: SyntaxNode, { keys, isShared }: Omit<Carrier, 'node'>)
 const isWrite = (node: SyntaxNode): boolean =>
   occurrenceOf(node)?.binding !== undefined || (isField(node, 'left') && /assignment/.test(node.parent?.type ?? ''));
 
-function storedInVariable(target: SyntaxNode, { keys, isShared }: Omit<Carrier, 'node'>): Step[] {
+function storedInVariable(target: SyntaxNode, { keys, isShared }: Omit<Carrier, 'node'>): NextUse[] {
   const mentions = mentionsOf(target);
   const isReassigned = mentions.filter(isWrite).length > 1;
   // Above an assignment, the same function reads an older value.
@@ -147,14 +147,14 @@ function storedInVariable(target: SyntaxNode, { keys, isShared }: Omit<Carrier, 
   ];
 }
 
-function keptBy(holder: SyntaxNode, keys: readonly string[]): Step[] {
+function keptBy(holder: SyntaxNode, keys: readonly string[]): NextUse[] {
   const others = mentionsOf(holder).filter((node) => !node.equals(holder));
   return ['stored', ...others.map((node) => ({ node, keys, isShared: true }))];
 }
 
 const isKey = (name: string, [key]: readonly string[]): boolean => key === name || key === anyKey || name === anyKey;
 
-async function usedUp(flow: Flow, carrier: Carrier): Promise<Step[]> {
+async function usedUp(flow: Flow, carrier: Carrier): Promise<NextUse[]> {
   const { node, keys } = carrier;
   const { parent } = node;
   if (!parent) return [];
@@ -177,7 +177,7 @@ async function usedUp(flow: Flow, carrier: Carrier): Promise<Step[]> {
   return isOperand && !parent.text.startsWith('void') ? ['needed'] : [];
 }
 
-async function returnedUses(flow: Flow, node: SyntaxNode): Promise<Step[]> {
+async function returnedUses(flow: Flow, node: SyntaxNode): Promise<NextUse[]> {
   const definition = functionAround(node);
   if (codeOf(node).isPython)
     return definition && isAsync(definition) ? ['needed', ...(await awaitedResults(flow, definition))] : [];
@@ -197,7 +197,7 @@ async function awaitedResults(flow: Flow, definition: SyntaxNode): Promise<Carri
 const isReturned = (node: SyntaxNode): boolean =>
   node.parent?.type === 'return_statement' || (node.parent?.type === 'arrow_function' && isField(node, 'body'));
 
-async function givenTo(flow: Flow, { node, keys }: Carrier, call: Call): Promise<Step[]> {
+async function givenTo(flow: Flow, { node, keys }: Carrier, call: CallSite): Promise<NextUse[]> {
   const { callee, node: holder } = call;
   if (waitsForArgument.test(callee.text)) return keys.length <= 1 ? ['waited'] : [{ node: holder, keys }];
   if (printsDeeply.test(callee.text)) return ['needed'];
@@ -213,7 +213,7 @@ async function givenTo(flow: Flow, { node, keys }: Carrier, call: Call): Promise
 /** The name or pattern that takes an argument, in the one function that the call reaches. */
 async function parameterFor(
   flow: Flow,
-  { callee, positional }: Call,
+  { callee, positional }: CallSite,
   node: SyntaxNode,
 ): Promise<SyntaxNode | undefined> {
   const [target, another] = ofKind(await flow.valuesOf(callee), 'function');
@@ -226,10 +226,10 @@ async function parameterFor(
   return bound?.type === 'object_pattern' ? bound : descendantsOf(bound, 'identifier')[0];
 }
 
-const lost = (keys: readonly string[]): Step[] => (keys.some((key) => key !== anyKey) ? ['lost'] : []);
+const lost = (keys: readonly string[]): NextUse[] => (keys.some((key) => key !== anyKey) ? ['lost'] : []);
 
 /** The uses of a collection or record that holds the promise. */
-async function takenFrom(flow: Flow, { node, keys }: Carrier, parent: SyntaxNode): Promise<Step[]> {
+async function takenFrom(flow: Flow, { node, keys }: Carrier, parent: SyntaxNode): Promise<NextUse[]> {
   const inner = keys.slice(1);
   if (/^await/.test(parent.type)) return [{ node: parent, keys }];
   if (/^(?:spread_element|dictionary_splat|list_splat)$/.test(parent.type)) {
@@ -252,11 +252,11 @@ async function takenFrom(flow: Flow, { node, keys }: Carrier, parent: SyntaxNode
 }
 
 /** A key or a method of that collection or record. */
-function lookedUpIn(parent: SyntaxNode, keys: readonly string[]): Step[] {
+function lookedUpIn(parent: SyntaxNode, keys: readonly string[]): NextUse[] {
   const inner = keys.slice(1);
   if (!isKind(parent, 'member', 'subscript')) return parent.type === 'expression_statement' ? [] : lost(keys);
   const method = callOf(parent);
-  const itemAt = (node: SyntaxNode, name = anyKey): Step[] =>
+  const itemAt = (node: SyntaxNode, name = anyKey): NextUse[] =>
     isKey(name, keys) ? [{ node, keys: inner, isShared: true }] : [];
   if (!method) return /^(?:length|size)$/.test(lastName(parent)) ? [] : itemAt(parent, readLookup(parent)?.name);
   if (/^(?:get|pop|shift|at|find)$/.test(method.name)) return itemAt(method.node, plainText(method.positional[0]));

@@ -3,11 +3,11 @@ import { childrenOf, descendantsOf, field, isField } from '../../../languages/no
 import type { SyntaxNode } from '../../../languages/syntax';
 import { filterAsync } from '../../../system/lists';
 import { oncePer } from '../../../system/remember';
-import type { Candidate } from '../spelling/closest';
+import type { KnownName } from '../spelling/closest';
 import { lastName, nodesAtLine } from './syntax';
 import { codeOf, type Code, type Trees } from './trees';
 
-export interface Call {
+export interface CallSite {
   readonly node: SyntaxNode;
   readonly callee: SyntaxNode;
   /** The last name of the callee. */
@@ -40,7 +40,7 @@ const spread = /^(?:list_splat|dictionary_splat|spread_element)$/;
 
 const calleeOf = (call: SyntaxNode): SyntaxNode => field(call, 'function') ?? field(call, 'constructor') ?? call;
 
-export function readCall(node: SyntaxNode): Call {
+export function readCall(node: SyntaxNode): CallSite {
   const callee = calleeOf(node);
   const list = field(node, 'arguments');
   const all = list?.type === 'generator_expression' ? [list] : childrenOf(list);
@@ -57,13 +57,13 @@ export function readCall(node: SyntaxNode): Call {
 }
 
 /** The call of which `callee` is the function. */
-export function callOf(callee: SyntaxNode): Call | undefined {
+export function callOf(callee: SyntaxNode): CallSite | undefined {
   const isCalled = isField(callee, 'function') || isField(callee, 'constructor');
   return isCalled && callee.parent ? readCall(callee.parent) : undefined;
 }
 
 /** The call that is given `argument`, by position or by keyword. */
-export function callTaking(argument: SyntaxNode | undefined): Call | undefined {
+export function callTaking(argument: SyntaxNode | undefined): CallSite | undefined {
   const given = argument?.parent?.type === 'keyword_argument' ? argument.parent : argument;
   // A lone generator has no list around it.
   const list = /^argument(?:s|_list)$/.test(given?.parent?.type ?? '') ? given?.parent : given;
@@ -75,7 +75,7 @@ const callsIn = oncePer(({ root }: Code) =>
 );
 
 /** The calls of `name` in a file, under an import's alias too. */
-export function callsNamed(code: Code, name: string): Call[] {
+export function callsNamed(code: Code, name: string): CallSite[] {
   const aliases = code.file.imports.filter(({ imported }) => imported === name).map(({ local }) => local);
   return callsIn(code).flatMap((call) =>
     call.name === name || aliases.includes(call.name) ? readCall(call.node) : [],
@@ -83,18 +83,18 @@ export function callsNamed(code: Code, name: string): Call[] {
 }
 
 /** The same in every file of the project, `near` first. */
-export async function callsInProject(trees: Trees, near: Code, name: string): Promise<Call[]> {
+export async function callsInProject(trees: Trees, near: Code, name: string): Promise<CallSite[]> {
   return (await trees.mentioning(near, name)).flatMap((code) => callsNamed(code, name));
 }
 
 /** `first`, and the project's other calls of its name that pass `isSame`. */
-export async function sameCalls(trees: Trees, first: Call, isSame: (call: Call) => Promise<boolean>): Promise<Call[]> {
+export async function sameCalls(trees: Trees, first: CallSite, isSame: (call: CallSite) => Promise<boolean>): Promise<CallSite[]> {
   const calls = await callsInProject(trees, codeOf(first.node), first.name);
   const others = calls.filter(({ node }) => !node.equals(first.node)).slice(0, mostCalls);
   return [first, ...(await filterAsync(others, isSame))];
 }
 
-export const callsAtLine = (code: Code | undefined, line: number): Call[] =>
+export const callsAtLine = (code: Code | undefined, line: number): CallSite[] =>
   nodesAtLine(code, line, ...callTypes).map(readCall);
 
 /** `skipped` leaves out `self`. */
@@ -119,13 +119,13 @@ export function readSignature(definition: SyntaxNode, skipped = 0): Signature {
 }
 
 /** The parameters that a call gives no value. */
-export function unfilled({ parameters }: Signature, call: Call): Parameter[] {
+export function unfilled({ parameters }: Signature, call: CallSite): Parameter[] {
   return parameters.filter(
     ({ name, isKeywordOnly }, index) => !call.keywords.has(name) && (isKeywordOnly || index >= call.positional.length),
   );
 }
 
-export function fits(signature: Signature, call: Call): boolean {
+export function fits(signature: Signature, call: CallSite): boolean {
   const { parameters, takesMore, takesAnyKeyword } = signature;
   if (call.isSpread) return true;
   const isKnown = (keyword: string): boolean => takesAnyKeyword || parameters.some(({ name }) => name === keyword);
@@ -137,6 +137,6 @@ export function fits(signature: Signature, call: Call): boolean {
 }
 
 /** What a signature tells of its function as a candidate for a call. */
-export function fitOf(signature: Signature, call: Call): Pick<Candidate, 'fits' | 'parameters'> {
+export function fitOf(signature: Signature, call: CallSite): Pick<KnownName, 'fits' | 'parameters'> {
   return { fits: fits(signature, call), parameters: signature.parameters.map(({ name }) => name) };
 }

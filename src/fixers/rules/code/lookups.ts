@@ -3,7 +3,7 @@ import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { oncePer } from '../../../system/remember';
 import type { FileEdit } from '../places';
-import { callOf, readCall, type Call } from './calls';
+import { callOf, readCall, type CallSite } from './calls';
 import { editAt, replaceNode } from './node-edits';
 import { identifierPattern, isAssigned, isKind, lettersOf, plainText, readAssignment } from './syntax';
 import { codeOf, type Code } from './trees';
@@ -15,7 +15,7 @@ export type Space = 'attribute' | 'key';
 export const getterOf = (space: Space): string => (space === 'key' ? 'itemgetter' : 'attrgetter');
 
 /** One use of a name on a value: `a.b`, `a[b]`, `a.get(b)`, `b in a`, `getattr(a, b)` or `{ b } = a`. */
-export interface Access {
+export interface NameUse {
   readonly node: SyntaxNode;
   /** The identifier, or the expression that gives the name. */
   readonly nameNode: SyntaxNode;
@@ -30,10 +30,10 @@ export interface Access {
 }
 
 /** An access whose name is known. */
-export interface Lookup extends Access {
+export interface Lookup extends NameUse {
   readonly name: string;
   /** The call of the value that it finds. */
-  readonly call?: Call;
+  readonly call?: CallSite;
 }
 
 export const lookupTypes = [
@@ -54,21 +54,21 @@ export function readLookup(node: SyntaxNode): Lookup | undefined {
   return name ? { ...access, name, call: callOf(node) } : undefined;
 }
 
-export function readAccess(node: SyntaxNode): Access | undefined {
+export function readAccess(node: SyntaxNode): NameUse | undefined {
   const { form, receiver, nameNode, ...rest } = partsOf(node);
   if (!form || !receiver || !nameNode) return undefined;
   return { node, form, receiver, nameNode, space: 'attribute', isWrite: isOverwritten(node), ...rest };
 }
 
 /** Those of the nodes that ask a value for a name which the code computes. */
-export function computedAccesses(nodes: readonly SyntaxNode[]): Access[] {
+export function computedAccesses(nodes: readonly SyntaxNode[]): NameUse[] {
   return nodes
     .flatMap((node) => readAccess(node) ?? [])
     .filter(({ form, isWrite }) => form === 'index' || form === 'test' || (form === 'call' && !isWrite))
     .filter(({ nameNode }) => plainText(nameNode) === undefined && !/^(?:integer|number|slice)$/.test(nameNode.type));
 }
 
-function partsOf(node: SyntaxNode): Partial<Access> {
+function partsOf(node: SyntaxNode): Partial<NameUse> {
   if (!lookupTypes.includes(node.type)) return {};
   if (isKind(node, 'call')) return partsOfCall(readCall(node));
   if (isKind(node, 'member'))
@@ -88,7 +88,7 @@ function partsOf(node: SyntaxNode): Partial<Access> {
   return isCase ? { form: 'dot', receiver: first, nameNode: second } : {};
 }
 
-function partsOfCall({ callee, name, positional: [first, second, third] }: Call): Partial<Access> {
+function partsOfCall({ callee, name, positional: [first, second, third] }: CallSite): Partial<NameUse> {
   const [form, isWrite] = [name.startsWith('has') ? 'test' : 'call', name.startsWith('set')] as const;
   if (/^(?:[gs]etattr|hasattr|Object\.hasOwn)$/.test(callee.text))
     return { form, isWrite, receiver: first, nameNode: second, fallback: third };
@@ -97,7 +97,7 @@ function partsOfCall({ callee, name, positional: [first, second, third] }: Call)
   return /^(?:get|pop|has|set|setdefault)$/.test(name) ? { ...parts, space: 'key', fallback: second } : {};
 }
 
-function partsOfPattern(node: SyntaxNode): Partial<Access> {
+function partsOfPattern(node: SyntaxNode): Partial<NameUse> {
   const entry = node.parent?.type === 'object_assignment_pattern' ? node.parent : node;
   const fallback = field(field(entry, 'value') ?? entry, 'right');
   return { form: 'pattern', receiver: entry.parent ?? undefined, nameNode: field(node, 'key') ?? node, fallback };

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../../languages/syntax';
 import type { FileEdit } from '../places';
-import { isStatement, standsAlone } from './syntax';
+import { isWholeStatement, standsAlone } from './syntax';
 import { codeOf } from './trees';
 
 export function editAt(node: SyntaxNode, start: number, end: number, text: string): FileEdit {
@@ -25,7 +25,7 @@ export function fillForm(
   receiver: SyntaxNode | undefined,
   values: readonly SyntaxNode[],
 ): FileEdit | undefined {
-  if (form.includes(' = ') && !isStatement(whole)) return undefined;
+  if (form.includes(' = ') && !isWholeStatement(whole)) return undefined;
   const isNegated = form.includes(' in ') && whole.parent?.type === 'not_operator';
   const text = (isNegated ? form.replace(' in ', ' not in ') : form).replace(
     /\$(\d?)/g,

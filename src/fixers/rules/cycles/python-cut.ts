@@ -6,7 +6,7 @@ import { indentAt, insert, insertBelow, replace } from '../edits';
 import { deferImports } from '../imports/python/defer-imports';
 import { isListedInAll, runsWhenImported } from '../imports/python/project-modules';
 import type { SearchPath } from '../imports/python/search-path';
-import { addImport, importOrigin, importText, moveOut, type Move, type Origin } from '../imports/python/writing';
+import { addImport, importOrigin, importText, moveOut, type ImportMove, type ImportOrigin } from '../imports/python/writing';
 import { importedUses, sitesIn, type ImportSite } from '../imports/sites';
 import type { Replacement } from '../rule';
 import { listNames } from '../wording';
@@ -14,8 +14,8 @@ import type { Cut } from './cheapest-cut';
 import { importChain, isEager, loadedBy } from './graph';
 
 /** An imported name that loads the next file of the cycle. */
-interface Link extends ImportSite {
-  readonly origin: Origin;
+interface CycleImport extends ImportSite {
+  readonly origin: ImportOrigin;
   /** The annotations that hold it. */
   readonly annotations: readonly Range[];
   /** Its other uses. */
@@ -68,13 +68,13 @@ export async function cutPythonImport(
   };
 }
 
-async function linksTo(codebase: Codebase, file: SourceFile, next: string): Promise<Link[]> {
+async function linksTo(codebase: Codebase, file: SourceFile, next: string): Promise<CycleImport[]> {
   const types = await withSyntaxTree(file.path, file.text, (root) =>
     descendantsOf(root, 'type')
       .filter((node) => !ancestorOf(node, ['type']))
       .map(rangeOf),
   );
-  const links: Link[] = [];
+  const links: CycleImport[] = [];
   for (const site of sitesIn(file).filter(({ statement }) => isEager(file, statement))) {
     const origin = importOrigin(site);
     const loaded = await loadedBy(codebase, file, { ...site.statement.lines, ...origin, imported: origin.name });
@@ -92,7 +92,7 @@ function isInQuotedAnnotation(file: SourceFile, local: string): boolean {
 }
 
 /** Whether other modules take one of these names from `file`, which must then keep it. */
-async function isPassedOn(codebase: Codebase, file: SourceFile, links: readonly Link[]): Promise<boolean> {
+async function isPassedOn(codebase: Codebase, file: SourceFile, links: readonly CycleImport[]): Promise<boolean> {
   if (file.path.endsWith('__init__.py')) return true;
   for (const { item } of links) {
     if (isListedInAll(file, item.local)) return true;
@@ -111,9 +111,9 @@ async function importDirectly(
   codebase: Codebase,
   search: SearchPath,
   file: SourceFile,
-  links: readonly Link[],
+  links: readonly CycleImport[],
 ): Promise<Cut | undefined> {
-  const moves: Move[] = [];
+  const moves: ImportMove[] = [];
   for (const link of links) {
     const { origin, item } = link;
     const found = await codebase.find(file, item.local);
@@ -127,7 +127,7 @@ async function importDirectly(
 }
 
 /** Removes the imports from the top of the file. Those that annotations need stay there for a type checker. */
-function takeOut(file: SourceFile, links: readonly Link[], typed: readonly Link[]): Replacement[] {
+function takeOut(file: SourceFile, links: readonly CycleImport[], typed: readonly CycleImport[]): Replacement[] {
   const last = file.importStatements.findLast(({ isTopLevel }) => isTopLevel);
   if (typed.length === 0 || !last) return moveOut(links);
   const isLazy = /^from __future__ import .*\bannotations\b/m.test(file.text);

@@ -1,16 +1,16 @@
 import type { Recipe } from '../../../system/recipe';
 import type { BareRequest, Diagnosis } from '../../fixer';
-import { readInput } from '../input';
+import { readRuleInput } from '../input';
 import { environmentRules, rulesFor } from '../registry';
 
-type Request = Pick<BareRequest, 'project' | 'failure' | 'place' | 'tryPatch'> & { readonly recipe?: Recipe | null };
+type EnvironmentRequest = Pick<BareRequest, 'project' | 'failure' | 'place' | 'tryPatch'> & { readonly recipe?: Recipe | null };
 
 /** The step that the user should take, when the cause seems to lie outside the code. It is tried on the copy if it can be. */
 export async function diagnoseEnvironment(
-  { project, failure, place, recipe, tryPatch }: Request,
+  { project, failure, place, recipe, tryPatch }: EnvironmentRequest,
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Diagnosis | undefined> {
-  const input = await readInput({ project, failure, place }, signal);
+  const input = await readRuleInput({ project, failure, place }, signal);
   for (const { id, propose } of rulesFor(environmentRules, failure.language)) {
     const advice = await propose({ ...input, line: input.line ?? 0, recipe: recipe ?? undefined });
     if (!advice) continue;

@@ -5,10 +5,10 @@ import { readLookup, type Lookup } from '../code/lookups';
 import { isKind, readAssignment, readEntry } from '../code/syntax';
 import { codeOf, identityOf, mentionsOf } from '../code/trees';
 import { findMisspelling } from '../spelling/misspelling';
-import { gather, itemsOf, ofKind, type Entry, type Flow, type Lazy, type Mapping, type Value } from './values';
+import { gather, itemsOf, ofKind, type MappingEntry, type Flow, type Lazy, type Mapping, type Value } from './values';
 
 export async function valuesOfMapping(flow: Flow, node: SyntaxNode): Promise<Value[]> {
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, MappingEntry>();
   const others: Lazy[] = [];
   let complete = node.type !== 'dictionary_comprehension';
   for (const item of childrenOf(node).filter(({ type }) => !type.endsWith('_clause'))) {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { listFiles } from '../../../files/listing';
 import { readProjectFile } from '../../../files/read';
 import { isSecretFile } from '../../../system/secrets/files';
-import { gather, lazy, listOf, unknown, type Entry, type Flow, type Value } from './values';
+import { gather, lazy, listOf, unknown, type MappingEntry, type Flow, type Value } from './values';
 
 const dataFileName = /[\w-]\.(?:jsonl?|ndjson|[ct]sv|toml|ya?ml)$/i;
 const mostItems = 40;
@@ -69,7 +69,7 @@ function fromJson(data: unknown, identity: string): Value {
   if (typeof data !== 'object') return { kind: typeof data === 'number' ? 'number' : 'boolean' };
   if (data === null) return { kind: 'none' };
   if (data instanceof Date) return { kind: 'unknown' };
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, MappingEntry>();
   for (const [name, item] of Object.entries(data))
     entries.set(name, { values: () => Promise.resolve([fromJson(item, `${identity}.${name}`)]) });
   return { kind: 'mapping', identity, entries, complete: true };

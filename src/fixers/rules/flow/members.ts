@@ -3,10 +3,10 @@ import type { SyntaxNode } from '../../../languages/syntax';
 import type { Lookup } from '../code/lookups';
 import { decoratorsOf, isGenerator, isKind, ownNodes } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
-import type { Candidate } from '../spelling/closest';
+import type { KnownName } from '../spelling/closest';
 import { lineageOf, ownMembers, type Member } from './classes';
 import { valuesOfExport } from './modules';
-import { gather, listOf, unknown, type Entry, type Flow, type Mapping, type Value } from './values';
+import { gather, listOf, unknown, type MappingEntry, type Flow, type Mapping, type Value } from './values';
 
 /** What a lookup finds on each of its holders. */
 export function lookUp(flow: Flow, holders: readonly Value[], lookup: Lookup): Promise<Value[]> {
@@ -40,7 +40,7 @@ async function findOn(flow: Flow, holder: Value, lookup: Lookup): Promise<Value[
   }
 }
 
-function findInPrototype(members: readonly Candidate[] | undefined, name: string): Value[] | undefined {
+function findInPrototype(members: readonly KnownName[] | undefined, name: string): Value[] | undefined {
   if (!members) return unknown;
   if (!members.some((member) => member.name === name)) return undefined;
   return name === 'length' || name === 'size' ? [{ kind: 'number' }] : unknown;
@@ -109,7 +109,7 @@ export async function valuesOfAnnotation(flow: Flow, type: SyntaxNode | undefine
 }
 
 /** The properties in the braces of a TypeScript type. */
-export function declaredEntries(flow: Flow, body: SyntaxNode | undefined): Map<string, Entry> {
+export function declaredEntries(flow: Flow, body: SyntaxNode | undefined): Map<string, MappingEntry> {
   return new Map(
     childrenOf(body)
       .filter(({ type }) => type === 'property_signature')

@@ -1,7 +1,7 @@
 import { childrenOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { filterAsync } from '../../../system/lists';
-import { callsAtLine, callsInProject, callTaking, readSignature, type Call } from '../code/calls';
+import { callsAtLine, callsInProject, callTaking, readSignature, type CallSite } from '../code/calls';
 import { calledName, classOfMethod, decoratorsOf, definedName, takesSelf } from '../code/syntax';
 import { codeOf, identityOf, nodeAt, type Code } from '../code/trees';
 import { functionRunBy } from './classes';
@@ -23,7 +23,7 @@ export async function valuesOfParameter(flow: Flow, definition: SyntaxNode, node
       parameter.name === 'cls' ? { kind: 'class', node: owner } : { kind: 'instance', node: owner, calls: flow.calls },
     ];
 
-  const passedBy = (call: Call, skipped: number, caller: Flow): Promise<Value[]> | Value[] => {
+  const passedBy = (call: CallSite, skipped: number, caller: Flow): Promise<Value[]> | Value[] => {
     const argument = field(call.keywords.get(parameter.name), 'value') ?? call.positional[index - skipped];
     if (call.isSpread && !call.keywords.has(parameter.name)) return unknown;
     return (argument ?? parameter.fallback) ? caller.valuesOf(argument ?? parameter.fallback) : [{ kind: 'none' }];
@@ -56,15 +56,15 @@ async function usesAsValue(flow: Flow, definition: SyntaxNode): Promise<SyntaxNo
 }
 
 /** The calls that reach a function. Those among the flow's frames hide the rest, and spare the search. */
-export async function callersOf(flow: Flow, definition: SyntaxNode): Promise<Call[]> {
+export async function callersOf(flow: Flow, definition: SyntaxNode): Promise<CallSite[]> {
   const name = calledName(definition);
   if (name === '') return [];
-  const reaches = async ({ callee }: Call): Promise<boolean> => {
+  const reaches = async ({ callee }: CallSite): Promise<boolean> => {
     for (const value of await flow.valuesOf(callee))
       if ((await functionRunBy(flow, value))?.equals(definition)) return true;
     return false;
   };
-  const reaching = (calls: readonly Call[]): Promise<Call[]> => filterAsync(calls.slice(0, mostCallers), reaches);
+  const reaching = (calls: readonly CallSite[]): Promise<CallSite[]> => filterAsync(calls.slice(0, mostCallers), reaches);
   const { path } = codeOf(definition).file;
   const depth = flow.frames.findIndex(({ file, line }) => file.path === path && holdsLine(spanOf(definition), line));
   for (const { file, line } of depth < 0 ? [] : flow.frames.slice(depth + 1)) {

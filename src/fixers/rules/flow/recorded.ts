@@ -1,5 +1,5 @@
 import { holdsLine, spanOf } from '../../../languages/nodes';
-import { lookUp } from '../../../debugger/replay';
+import { recordedValueOf } from '../../../debugger/replay';
 import type { RecordedValue, Recording } from '../../../failures/recording';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { statementOf } from '../code/syntax';
@@ -14,5 +14,5 @@ export function recordedValue(
   const { path } = codeOf(node).file;
   const span = spanOf(around);
   const frames = recording?.frames.filter((frame) => frame.path === path && holdsLine(span, frame.line)) ?? [];
-  return frames.map((frame) => lookUp(frame, node.text)).findLast((value) => value !== undefined);
+  return frames.map((frame) => recordedValueOf(frame, node.text)).findLast((value) => value !== undefined);
 }

@@ -1,6 +1,6 @@
 import { descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { readCall, type Call } from '../code/calls';
+import { readCall, type CallSite } from '../code/calls';
 import { readLookup } from '../code/lookups';
 import { isAsync, isGenerator, plainText } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
@@ -51,7 +51,7 @@ export async function valuesOfCall(flow: Flow, node: SyntaxNode): Promise<Value[
   });
 }
 
-async function resultOf(flow: Flow, callee: Value, call: Call): Promise<Value[]> {
+async function resultOf(flow: Flow, callee: Value, call: CallSite): Promise<Value[]> {
   const enter = (definition: SyntaxNode, skipped: number, closure: Calls = new Map()): Calls =>
     new Map([...closure, ...flow.calls]).set(identityOf(definition), { call, skipped, caller: flow });
   switch (callee.kind) {
@@ -81,12 +81,12 @@ async function resultOf(flow: Flow, callee: Value, call: Call): Promise<Value[]>
 /** A call of something outside the project, with what is known of its arguments. */
 interface LibraryCall {
   readonly name: string;
-  readonly call: Call;
+  readonly call: CallSite;
   readonly argument: (index: number) => Promise<Value[]>;
   readonly allArguments: Lazy;
 }
 
-async function resultOfLibrary(flow: Flow, name: string, call: Call): Promise<Value[]> {
+async function resultOfLibrary(flow: Flow, name: string, call: CallSite): Promise<Value[]> {
   const argument = (index: number): Promise<Value[]> => flow.valuesOf(call.positional[index]);
   const allArguments: Lazy = () => gather(call.positional, (node) => flow.valuesOf(node));
   const given = { name, call, argument, allArguments };
@@ -149,7 +149,7 @@ async function collectedBy({ name, call, argument }: LibraryCall): Promise<Value
 const listOfTuples = (positions: Lazy[]): Value[] => listOf(lazy([{ kind: 'list', items: lazy(unknown), positions }]));
 
 /** `dict(base, a=1)`, `SimpleNamespace(**data)` or `namedtuple("Point", "x y")`. */
-async function recordOf(flow: Flow, name: string, call: Call): Promise<Value> {
+async function recordOf(flow: Flow, name: string, call: CallSite): Promise<Value> {
   const spread = await mergedMappings(flow, [...(name === 'dict' ? call.positional : []), ...call.spreadMappings]);
   const entries = new Map(spread.entries);
   const listed = descendantsOf(call.positional[1], 'string').flatMap((node) => plainText(node)?.match(/\w+/g) ?? []);
@@ -160,7 +160,7 @@ async function recordOf(flow: Flow, name: string, call: Call): Promise<Value> {
   return { kind: 'mapping', identity: identityOf(call.node), entries, complete, isRecord: name !== 'dict' };
 }
 
-async function resultOfMethod(flow: Flow, holder: Value, call: Call): Promise<Value[]> {
+async function resultOfMethod(flow: Flow, holder: Value, call: CallSite): Promise<Value[]> {
   const { name, positional } = call;
   const fromCallback: Lazy = async () =>
     gather(await flow.valuesOf(positional[0]), async (value) => {

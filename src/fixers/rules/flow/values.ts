@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '../../../languages/syntax';
-import type { Call } from '../code/calls';
+import type { CallSite } from '../code/calls';
 import type { Lookup } from '../code/lookups';
 import { identityOf, type Code, type Trees } from '../code/trees';
 import type { PlacedFrame } from '../places';
@@ -7,7 +7,7 @@ import type { PlacedFrame } from '../places';
 /** The values that something may have. They are worked out only when asked for. */
 export type Lazy = () => Promise<Value[]>;
 
-export interface Entry {
+export interface MappingEntry {
   readonly values: Lazy;
   /** The key, where code writes it. */
   readonly key?: SyntaxNode;
@@ -17,7 +17,7 @@ export interface Entry {
 export interface Mapping {
   readonly kind: 'mapping';
   readonly identity: string;
-  readonly entries: ReadonlyMap<string, Entry>;
+  readonly entries: ReadonlyMap<string, MappingEntry>;
   /** False when it may have other keys. */
   readonly complete: boolean;
   /** In Python, its keys are attributes: a named tuple or a namespace. */
@@ -47,7 +47,7 @@ export type Value =
   | { readonly kind: 'missing'; readonly lookup: Lookup; readonly holder: Value };
 
 /** The calls that were entered, by the identity of their function, each with the flow at its arguments. */
-export type Calls = ReadonlyMap<string, { readonly call: Call; readonly skipped: number; readonly caller: Flow }>;
+export type Calls = ReadonlyMap<string, { readonly call: CallSite; readonly skipped: number; readonly caller: Flow }>;
 
 /**
  * Follows values back to where they are made, across assignments, calls, files and data files. It runs nothing.

@@ -9,9 +9,9 @@ import { edit, replace } from '../edits';
 import type { Option } from '../options';
 import { correctDefinition } from '../project-names';
 import type { FileEdit, Replacement, RuleFix, RuleInput } from '../rule';
-import { rename } from '../scopes/occurrences';
+import { renameOccurrences } from '../scopes/occurrences';
 import { scopeOf } from '../scopes/scopes';
-import type { Candidate } from '../spelling/closest';
+import type { KnownName } from '../spelling/closest';
 import { findMisspelling } from '../spelling/misspelling';
 import { likelyNames, type LikelyName } from './likeness';
 import { specifierText } from './script/writing';
@@ -65,7 +65,7 @@ export function renameTo(meant: string): Rewrite {
     const keeps = item.alias !== undefined || isPassedOn || uses.some(({ scope }) => scopeOf(meant, scope));
     // Python writes an alias as an ES module does.
     const text = specifierText(statement.kind, { ...item, imported: meant, local: keeps ? item.local : meant });
-    return [replace(item, text), ...(keeps ? [] : rename(uses, meant, true))];
+    return [replace(item, text), ...(keeps ? [] : renameOccurrences(uses, meant, true))];
   };
 }
 
@@ -96,7 +96,7 @@ export async function renamings(
 }
 
 /** The exports that the name may stand for, given the arguments with which the file calls it. */
-export async function likelyExports(failed: FailedImport, members: readonly Candidate[]): Promise<LikelyName[]> {
+export async function likelyExports(failed: FailedImport, members: readonly KnownName[]): Promise<LikelyName[]> {
   const { input, file, home, item } = failed;
   const [user, module] = [await input.flow.trees.of(file), home && (await input.flow.trees.of(home))];
   const calls = user ? callsNamed(user, item.imported) : [];

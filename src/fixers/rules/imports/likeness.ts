@@ -1,7 +1,7 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { splitWords } from '../../../context/code/words';
 import { editDistance } from '../../../system/edit-distance';
-import type { Candidate } from '../spelling/closest';
+import type { KnownName } from '../spelling/closest';
 import { findMisspelling, holdsWords } from '../spelling/misspelling';
 import { meantName } from '../spelling/meant-name';
 
@@ -34,7 +34,7 @@ export interface LikelyName {
 export function likelyNames(
   file: SourceFile,
   written: string,
-  candidates: readonly Candidate[],
+  candidates: readonly KnownName[],
   argumentNames?: readonly string[],
 ): LikelyName[] {
   const match = meantName({ name: written, role: 'type', source: file, argumentNames }, candidates);

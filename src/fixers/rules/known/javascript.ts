@@ -1,5 +1,5 @@
 import { builtinModules, createRequire } from 'node:module';
-import type { Candidate } from '../spelling/closest';
+import type { KnownName } from '../spelling/closest';
 import { nameSet } from '../spelling/vocabulary';
 import { scriptHabits, scriptNameHabits } from './habits';
 import type { KnownLanguage } from './language';
@@ -47,9 +47,9 @@ export const knownJavaScript: KnownLanguage = {
 };
 
 /** The names on a value of Tracefix's own runtime, which stands in for the user's. No getter is run. */
-export function runtimeMembers(value: unknown): Candidate[] | undefined {
+export function runtimeMembers(value: unknown): KnownName[] | undefined {
   if (!value) return undefined;
-  const members: Candidate[] = [];
+  const members: KnownName[] = [];
   for (let layer: unknown = value; layer && layer !== Object.prototype; layer = Object.getPrototypeOf(layer)) {
     for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(layer))) {
       members.push({ name, builtIn: true, callable: typeof property.value === 'function' || undefined });

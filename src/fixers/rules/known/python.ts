@@ -1,4 +1,4 @@
-import type { Candidate } from '../spelling/closest';
+import type { KnownName } from '../spelling/closest';
 import { nameSet, namesUnder, type NameTable } from '../spelling/vocabulary';
 import { pythonHabits, pythonNameHabits } from './habits';
 import type { KnownLanguage } from './language';
@@ -38,16 +38,16 @@ export const knownPython: KnownLanguage = {
   membersOfKind: (kind) => standardTypeMembers(pythonTypes[kind] ?? ''),
 };
 
-function listedUnder(table: NameTable, key: string): Candidate[] | undefined {
+function listedUnder(table: NameTable, key: string): KnownName[] | undefined {
   const names = namesUnder(table, key);
   return names && [...names].map((name) => ({ name, builtIn: true }));
 }
 
-function standardModuleMembers(module: string): Candidate[] | undefined {
+function standardModuleMembers(module: string): KnownName[] | undefined {
   return listedUnder(namesByModule, module.replace(/^(?:posix|nt)path$/, 'os.path'));
 }
 
-export function standardTypeMembers(type: string): Candidate[] | undefined {
+export function standardTypeMembers(type: string): KnownName[] | undefined {
   return listedUnder(namesByType, (type.split('.').at(-1) ?? '').replace(/^(?:Posix|Windows|Root)/, ''));
 }
 

@@ -11,7 +11,7 @@ import { isKnown, type Value } from '../flow/values';
 import { runtimeMembers } from '../known/javascript';
 import { standardTypeMembers } from '../known/python';
 import { suggestedName, type RuleInput } from '../rule';
-import type { Candidate } from '../spelling/closest';
+import type { KnownName } from '../spelling/closest';
 import type { Miss } from './find-miss';
 import { keysInCode, keysInData } from './defined-names';
 import { hasName, joinMembers, listedMembers, unknownMembers, type Members } from './members';
@@ -107,7 +107,7 @@ async function shapeOfOwner(input: RuleInput, { lookup, owner }: Miss, holders: 
 }
 
 /** The attributes that `argparse` makes of a file's options. */
-function optionNames(code: Code): Candidate[] {
+function optionNames(code: Code): KnownName[] {
   return callsNamed(code, 'add_argument').flatMap(({ positional, keywords }) => {
     const flags = positional.map((node) => plainText(node) ?? '');
     const flag =
@@ -117,11 +117,11 @@ function optionNames(code: Code): Candidate[] {
 }
 
 /** What the file uses on the same receiver; and for a value of unknown type, what values in reach have. */
-async function likelyNames(input: RuleInput, lookup: Lookup, isGuess: boolean): Promise<Candidate[]> {
+async function likelyNames(input: RuleInput, lookup: Lookup, isGuess: boolean): Promise<KnownName[]> {
   const { flow, codebase } = input;
   const code = codeOf(lookup.node);
   const { text } = lookup.receiver;
-  const names: Candidate[] = lookupsIn(code)
+  const names: KnownName[] = lookupsIn(code)
     .filter(({ node, receiver }) => receiver.text === text && node.text.startsWith(text))
     .filter(({ space, name }) => space === lookup.space && name !== lookup.name)
     .map(({ name }) => ({ name }));
@@ -146,11 +146,11 @@ async function withSignatures(
   { flow }: RuleInput,
   lookup: Lookup,
   holders: readonly Value[],
-  names: Candidate[],
-): Promise<Candidate[]> {
+  names: KnownName[],
+): Promise<KnownName[]> {
   const { call } = lookup;
   if (!call || names.filter(({ builtIn }) => !builtIn).length > mostSignatures) return names;
-  const result: Candidate[] = [];
+  const result: KnownName[] = [];
   for (const candidate of names) {
     const sought = { ...lookup, name: candidate.name };
     const [value] = candidate.builtIn ? [] : await lookUp(flow, holders, sought);

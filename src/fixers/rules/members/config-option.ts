@@ -8,14 +8,14 @@ import { codeOf, type Code } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { ofKind } from '../flow/values';
 import { readMessage, type FileEdit, type Rule, type RuleInput } from '../rule';
-import type { Candidate, Match, Written } from '../spelling/closest';
+import type { KnownName, CloseName, Written } from '../spelling/closest';
 import { isPlainMisspelling, meantName, nearNames } from '../spelling/meant-name';
 import { describeMatch, offerNames } from '../wording';
 import { readIniFiles, type Sections } from './ini-files';
 import { keysInCode } from './defined-names';
 
 /** A text that names a section of a `ConfigParser`, or with `section` one of its options. */
-interface Setting {
+interface ConfigName {
   readonly node: SyntaxNode;
   readonly name: string;
   readonly section?: string;
@@ -43,7 +43,7 @@ export const configOption: Rule = async (input) => {
   );
   const failed =
     named.find(({ node }) => codeOf(node) === code && holdsLine(spanOf(statementOf(node)), line)) ?? named[0];
-  const isSetInCode = (setting: Setting): boolean =>
+  const isSetInCode = (setting: ConfigName): boolean =>
     settings.some((other) => other.isWrite && other.name === setting.name) ||
     codes.some(
       (other) =>
@@ -73,7 +73,7 @@ export const configOption: Rule = async (input) => {
 };
 
 /** With a fallback, a misspelling in another name would never fail. `corrected` holds the new names of sections. */
-function otherMisspellings(others: readonly Setting[], sections: Sections, corrected: Map<string, string>): FileEdit[] {
+function otherMisspellings(others: readonly ConfigName[], sections: Sections, corrected: Map<string, string>): FileEdit[] {
   const edits: FileEdit[] = [];
   for (const other of others.toSorted((a, b) => Number(a.section !== undefined) - Number(b.section !== undefined))) {
     const setting = { ...other, section: corrected.get(other.section ?? '') ?? other.section };
@@ -85,21 +85,21 @@ function otherMisspellings(others: readonly Setting[], sections: Sections, corre
   return edits;
 }
 
-function namesFor({ section }: Setting, sections: Sections): string[] {
+function namesFor({ section }: ConfigName, sections: Sections): string[] {
   if (section === undefined) return [...sections.keys()];
   return sections.has(section) ? [...(sections.get(section) ?? []), ...(sections.get('DEFAULT') ?? [])] : [];
 }
 
 /** Options ignore letter case, and sections do not. */
-function isThere(setting: Setting, sections: Sections): boolean {
+function isThere(setting: ConfigName, sections: Sections): boolean {
   const fold = (name: string): string => (setting.section === undefined ? name : name.toLowerCase());
   return namesFor(setting, sections).some((name) => fold(name) === fold(setting.name));
 }
 
 function weigh(
-  setting: Setting,
+  setting: ConfigName,
   sections: Sections,
-): { use: Written; candidates: Candidate[]; match?: Match<Candidate> } {
+): { use: Written; candidates: KnownName[]; match?: CloseName<KnownName> } {
   const use: Written = {
     name: setting.name,
     role: 'value',
@@ -110,12 +110,12 @@ function weigh(
   return { use, candidates, match: meantName(use, candidates) };
 }
 
-async function settingsIn({ flow }: RuleInput, codes: readonly Code[]): Promise<Setting[]> {
+async function settingsIn({ flow }: RuleInput, codes: readonly Code[]): Promise<ConfigName[]> {
   const textOf = async (node: SyntaxNode | undefined): Promise<SyntaxNode | undefined> => {
     const [value, another] = node?.type === 'identifier' || node?.type === 'string' ? await flow.valuesOf(node) : [];
     return !another && value?.kind === 'text' ? value.node : undefined;
   };
-  const settings: Setting[] = [];
+  const settings: ConfigName[] = [];
   for (const node of codes.flatMap(({ root }) => descendantsOf(root, 'call', 'subscript', 'comparison_operator'))) {
     const { receiver, names, isWrite } = namesAsked(node);
     const [first, second] = receiver ? [await textOf(names[0]), await textOf(names[1])] : [];

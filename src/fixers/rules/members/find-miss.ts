@@ -10,7 +10,7 @@ import {
   lookupsNamed,
   readLookup,
   subjectOf,
-  type Access,
+  type NameUse,
   type Lookup,
   type Space,
 } from '../code/lookups';
@@ -88,7 +88,7 @@ export async function missAt(input: RuleInput, lookup: Lookup): Promise<Miss> {
 }
 
 /** The lookups that an access makes, one for each literal text that reaches it as its name. */
-export async function lookupsThrough(flow: Flow, access: Access): Promise<Lookup[]> {
+export async function lookupsThrough(flow: Flow, access: NameUse): Promise<Lookup[]> {
   const { node, receiver, space } = access;
   return ofKind(await flow.valuesOf(access.nameNode), 'text').flatMap(({ text: name, node: nameNode }) =>
     name !== undefined && nameNode ? lookupByText({ node, name, nameNode, receiver, space }) : [],
@@ -181,7 +181,7 @@ async function getterMisses(input: RuleInput, code: Code, name: string, space: S
 }
 
 /** The accesses by a computed name in the failing statement, or anywhere in a function that goes on to raise. */
-function failingAccesses(code: Code, line: number): Access[] {
+function failingAccesses(code: Code, line: number): NameUse[] {
   const here = nodesAtLine(code, line, 'subscript', 'call');
   const [first] = here;
   const raiser = first && statementOf(first).type === 'raise_statement' ? functionAround(first) : undefined;

@@ -1,5 +1,5 @@
 import { callsOnStack } from '../calls/failed-call';
-import type { Call } from '../code/calls';
+import type { CallSite } from '../code/calls';
 import { editAt } from '../code/node-edits';
 import { holds } from '../code/syntax';
 import { codeOf } from '../code/trees';
@@ -35,7 +35,7 @@ export const formatField: Rule = async (input) => {
 };
 
 /** The keywords, and the keys of the mappings. Undefined when the code does not show them all. */
-async function namesGiven({ flow }: RuleInput, call: Call): Promise<string[] | undefined> {
+async function namesGiven({ flow }: RuleInput, call: CallSite): Promise<string[] | undefined> {
   const sources = call.name === 'format_map' ? call.positional : call.spreadMappings;
   const { entries, complete } = await mergedMappings(flow, sources);
   return complete ? [...new Set([...call.keywords.keys(), ...entries.keys()])] : undefined;

@@ -1,8 +1,8 @@
-import type { Candidate } from '../spelling/closest';
+import type { KnownName } from '../spelling/closest';
 
 /** The names that an object or module has. */
 export interface Members {
-  readonly names: readonly Candidate[];
+  readonly names: readonly KnownName[];
   /** False when it may have others that the code does not show. */
   readonly complete: boolean;
 }
@@ -10,7 +10,7 @@ export interface Members {
 export const unknownMembers: Members = { names: [], complete: false };
 
 /** The members of something standard, which are all known or not at all. */
-export const listedMembers = (names: readonly Candidate[] | undefined): Members =>
+export const listedMembers = (names: readonly KnownName[] | undefined): Members =>
   names ? { names, complete: true } : unknownMembers;
 
 export function joinMembers(parts: readonly Members[]): Members {

@@ -2,13 +2,13 @@ import { isField } from '../../../languages/nodes';
 import { splitWords } from '../../../context/code/words';
 import { renameLookup, type Lookup } from '../code/lookups';
 import { replaceNode } from '../code/node-edits';
-import { definedName, isStatement, lastName, lettersOf } from '../code/syntax';
+import { definedName, isWholeStatement, lastName, lettersOf } from '../code/syntax';
 import { codeOf } from '../code/trees';
 import { lookUp } from '../flow/members';
 import { isKnown, ofKind, originOf, type Value } from '../flow/values';
 import { correctDefinition } from '../project-names';
 import { suggestedName, type Rule, type RuleAnswer, type RuleFix, type RuleInput } from '../rule';
-import { closestName, type Candidate, type Match, type Written } from '../spelling/closest';
+import { closestName, type KnownName, type CloseName, type Written } from '../spelling/closest';
 import { isRealWord } from '../spelling/vocabulary';
 import { isPlainMisspelling, meantName, nearNames } from '../spelling/meant-name';
 import { describeMatch, offerNames } from '../wording';
@@ -82,7 +82,7 @@ function useOf(lookup: Lookup, candidates: Candidates): Written {
     role: call ? 'call' : 'value',
     source: codeOf(lookup.node).file,
     context: [lookup.form === 'pattern' ? '' : lastName(receiver), ...classes],
-    isResultUnused: isStatement(call?.node),
+    isResultUnused: isWholeStatement(call?.node),
     argumentNames: call && [...call.positional.map(lastName), ...call.keywords.keys()],
   };
 }
@@ -97,7 +97,7 @@ async function isSound(
   input: RuleInput,
   miss: Miss,
   candidates: Candidates,
-  match: Match<Candidate>,
+  match: CloseName<KnownName>,
 ): Promise<boolean> {
   const { flow } = input;
   const { lookup } = miss;
@@ -114,7 +114,7 @@ async function isSound(
 }
 
 /** Keys may be people's names or codes, where one letter makes another thing: `Jon` and `John`. */
-function mayBeOtherData({ lookup, isIndirect }: Miss, match: Match<Candidate>): boolean {
+function mayBeOtherData({ lookup, isIndirect }: Miss, match: CloseName<KnownName>): boolean {
   const { kind, candidate, cost } = match;
   const { name } = candidate;
   if (isIndirect && !isPlainMisspelling(match)) return true;
@@ -124,7 +124,7 @@ function mayBeOtherData({ lookup, isIndirect }: Miss, match: Match<Candidate>): 
 }
 
 /** With members unseen, only a clear misspelling will do: `save` may be missing for other reasons than `saves`. */
-function standsOut({ lookup, owner }: Miss, candidates: Candidates, match: Match<Candidate>): boolean {
+function standsOut({ lookup, owner }: Miss, candidates: Candidates, match: CloseName<KnownName>): boolean {
   const { kind, candidate } = match;
   if (isPlainMisspelling(match) || kind === 'reversed') return true;
   if (candidate.builtIn) return kind === 'plural' && lookup.call !== undefined;
@@ -132,7 +132,7 @@ function standsOut({ lookup, owner }: Miss, candidates: Candidates, match: Match
 }
 
 /** Whether the near name's `values` are not what the lookup asks for. */
-function isOtherSort(lookup: Lookup, { kind, candidate }: Match<Candidate>, values: readonly Value[]): boolean {
+function isOtherSort(lookup: Lookup, { kind, candidate }: CloseName<KnownName>, values: readonly Value[]): boolean {
   const has = (sort: Value['kind']): boolean => values.some((value) => value.kind === sort);
   // `admin.name` asks for an object, which the flag `is_admin` is not.
   if (kind === 'renamed')
@@ -151,7 +151,7 @@ async function correct(
   input: RuleInput,
   miss: Miss,
   candidates: Candidates,
-  match: Match<Candidate>,
+  match: CloseName<KnownName>,
 ): Promise<RuleAnswer> {
   const { lookup } = miss;
   const meant = match.candidate.name;

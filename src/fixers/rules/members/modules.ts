@@ -8,7 +8,7 @@ import { knownLanguageOf } from '../code/trees';
 import { isPython } from '../rule';
 import { isCallable } from '../scopes/javascript';
 import { topLevelNames } from '../scopes/occurrences';
-import type { Candidate } from '../spelling/closest';
+import type { KnownName } from '../spelling/closest';
 import { joinMembers, listedMembers, unknownMembers, type Members } from './members';
 
 const longestReexportChain = 4;
@@ -37,7 +37,7 @@ export async function membersOfModuleFile(codebase: Codebase, target: SourceFile
 }
 
 async function pythonNames(codebase: Codebase, file: SourceFile): Promise<Members> {
-  const names: Candidate[] = (await topLevelNames(file)).map(({ name, binding }) => ({
+  const names: KnownName[] = (await topLevelNames(file)).map(({ name, binding }) => ({
     name,
     callable: binding?.callable,
   }));

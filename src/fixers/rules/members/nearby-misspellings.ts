@@ -5,7 +5,7 @@ import { codeOf, identityOf } from '../code/trees';
 import { codesAround } from '../codes-around';
 import type { Value } from '../flow/values';
 import type { FileEdit, RuleFix, RuleInput } from '../rule';
-import { closestName, type Candidate, type Match } from '../spelling/closest';
+import { closestName, type KnownName, type CloseName } from '../spelling/closest';
 import { isDefined, keysInCode } from './defined-names';
 import { siblingsOf, triesBoth } from './same-mistake';
 import { shapeOf } from './shapes';
@@ -69,9 +69,9 @@ async function misspellingOn(
   { flow }: RuleInput,
   lookup: Lookup,
   holders: readonly Value[],
-): Promise<Match<Candidate> | undefined> {
+): Promise<CloseName<KnownName> | undefined> {
   const use = { name: lookup.name, role: 'value', source: codeOf(lookup.node).file } as const;
-  let found: Match<Candidate> | undefined;
+  let found: CloseName<KnownName> | undefined;
   for (const holder of holders) {
     // A name taken out of a `require` is an import, which has rules of its own.
     const isExport = holder.kind === 'module' && lookup.form !== 'pattern';
@@ -101,7 +101,7 @@ async function repair(
   { flow }: RuleInput,
   lookup: Lookup,
   holders: readonly Value[],
-  match: Match<Candidate>,
+  match: CloseName<KnownName>,
 ): Promise<FileEdit[]> {
   const meant = match.candidate.name;
   // A function names its options, so the misspelling is in the literal that a caller gives it.

@@ -2,8 +2,8 @@ import type { SourceFile } from '../../../context/code/codebase';
 import { classTypes, functionTypes } from '../../../languages';
 import { ancestorOf } from '../../../languages/nodes';
 import { wordPattern } from '../../../system/text';
-import { callOf, fitOf, readSignature, type Call } from '../code/calls';
-import { isStatement, lastName, readAssignment } from '../code/syntax';
+import { callOf, fitOf, readSignature, type CallSite } from '../code/calls';
+import { isWholeStatement, lastName, readAssignment } from '../code/syntax';
 import { nodeAt, sameVariable, type Code } from '../code/trees';
 import { edit } from '../edits';
 import { gather, ofKind } from '../flow/values';
@@ -13,9 +13,9 @@ import { moduleMembers } from '../members/modules';
 import { shapeOfClass } from '../members/shapes';
 import { correctDefinition, isImportable, isReadAsProperty } from '../project-names';
 import { isPython, suggestedName, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
-import { rename, topLevelNames } from '../scopes/occurrences';
+import { renameOccurrences, topLevelNames } from '../scopes/occurrences';
 import { isUnbound, runnerOf, scopeOf, visibleScopes, type Occurrence, type Scope } from '../scopes/scopes';
-import { closestName, type Match } from '../spelling/closest';
+import { closestName, type CloseName } from '../spelling/closest';
 import { pickName } from '../spelling/pick-name';
 import { isPlainMisspelling, meantName, nearNames } from '../spelling/meant-name';
 import { describeMatch, offerNames } from '../wording';
@@ -55,7 +55,7 @@ export const misspeltLocal: Rule = async (input) => {
   const match = closestName({ name, role: failing.role, source: code.file }, options);
   if (isSetBefore || !match || !isPlainMisspelling(match) || scopeOf(match.candidate.name, failing.scope) !== home)
     return undefined;
-  const replacements = rename(uses, match.candidate.name, false);
+  const replacements = renameOccurrences(uses, match.candidate.name, false);
   const rootCause = `\`${name}\` has no value: ${describeMatch(match, replacements.length)}`;
   return { rootCause, edits: [{ file: code.file, replacements }] };
 };
@@ -82,11 +82,11 @@ async function repair(input: RuleInput, reach: 'typo' | 'misspelling' | 'renamin
   const near = isLate ? nearNames({ name, role: failing.role, source: file }, optionsAt(failing, code, extras)) : [];
   const here = unbound.filter(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
   return offerNames(`\`${name}\` is not defined`, name, near, (other) => [
-    edit(file, ...rename(here, other, keepsKey)),
+    edit(file, ...renameOccurrences(here, other, keepsKey)),
   ]);
 }
 
-const isWithin = (reach: 'typo' | 'misspelling', match: Match<NameInScope> | undefined): boolean =>
+const isWithin = (reach: 'typo' | 'misspelling', match: CloseName<NameInScope> | undefined): boolean =>
   match !== undefined && (reach === 'typo' ? match.kind === 'typo' : match.kind !== 'renamed');
 
 /** A well-known name needs an import. Once those rules have had their turn, the runtime's word on one wrong letter counts. */
@@ -107,7 +107,7 @@ function isOutOfReach({ code, failing, all }: UndefinedName): boolean {
 async function isInDoubt(
   input: RuleInput,
   found: UndefinedName,
-  { kind, candidate }: Match<NameInScope>,
+  { kind, candidate }: CloseName<NameInScope>,
 ): Promise<boolean> {
   const { name, code, failing, all } = found;
   const meant = candidate.name;
@@ -125,7 +125,7 @@ async function isInDoubt(
 async function correct(
   input: RuleInput,
   found: UndefinedName,
-  match: Match<NameInScope>,
+  match: CloseName<NameInScope>,
   extras: readonly NameInScope[],
   keepsKey: boolean,
 ): Promise<RuleAnswer> {
@@ -141,7 +141,7 @@ async function correct(
   const strays = all.filter(
     (use) => isPlainMisspelling(match) && use.scope.bindings.has(meant) && isLostAssignment(code, use),
   );
-  const own = { file, replacements: rename([...unbound.filter(isSame), ...strays], meant, keepsKey) };
+  const own = { file, replacements: renameOccurrences([...unbound.filter(isSame), ...strays], meant, keepsKey) };
   const edits = [own, ...(await sameElsewhere(input, name, meant, extras, keepsKey))];
   const count = edits.flatMap((edit) => edit.replacements).length;
   return { rootCause: `\`${name}\` is not defined: ${describeMatch(match, count)}`, edits };
@@ -172,7 +172,7 @@ async function sameElsewhere(
   return others.map((code) => {
     const unbound = code.occurrences.filter((use) => use.name === name && isUnbound(use));
     const uses = unbound.filter((use) => matchAt(use, code, builtIns)?.candidate.name === meant);
-    return { file: code.file, replacements: rename(uses, meant, keepsKey) };
+    return { file: code.file, replacements: renameOccurrences(uses, meant, keepsKey) };
   });
 }
 
@@ -224,7 +224,7 @@ function optionsAt(use: Occurrence, code: Code, extras: readonly NameInScope[]):
 }
 
 /** Tells of each function in scope whether it takes the arguments of `call`. */
-function addSignatures(inScope: Map<string, NameInScope>, use: Occurrence, code: Code, call: Call): void {
+function addSignatures(inScope: Map<string, NameInScope>, use: Occurrence, code: Code, call: CallSite): void {
   for (const bound of code.occurrences) {
     const option = bound.binding?.callable ? inScope.get(bound.name) : undefined;
     if (option?.kind !== 'function' && !option?.callable) continue;
@@ -236,11 +236,11 @@ function addSignatures(inScope: Map<string, NameInScope>, use: Occurrence, code:
   }
 }
 
-function matchAt(use: Occurrence, code: Code, extras: readonly NameInScope[]): Match<NameInScope> | undefined {
+function matchAt(use: Occurrence, code: Code, extras: readonly NameInScope[]): CloseName<NameInScope> | undefined {
   const options = optionsAt(use, code, extras);
   const call = use.role === 'call' ? callOf(nodeAt(code, use)) : undefined;
   const argumentNames = call?.positional.map(lastName);
-  const isResultUnused = isStatement(call?.node);
+  const isResultUnused = isWholeStatement(call?.node);
   const match =
     meantName({ name: use.name, role: use.role, source: code.file, argumentNames, isResultUnused }, options) ??
     unreadVariable(use, code, options) ??
@@ -251,7 +251,7 @@ function matchAt(use: Occurrence, code: Code, extras: readonly NameInScope[]): M
 }
 
 /** Two well-spelt names are often two things: `item` and `items`, `error` and `Error`. */
-function meansTheSame({ kind, candidate }: Match<NameInScope>, use: Occurrence, file: SourceFile): boolean {
+function meansTheSame({ kind, candidate }: CloseName<NameInScope>, use: Occurrence, file: SourceFile): boolean {
   if (kind === 'typo' || kind === 'style') return true;
   if (kind === 'reversed') return !candidate.builtIn;
   if (kind === 'renamed') return candidate.kind !== 'import' || use.role === 'call';

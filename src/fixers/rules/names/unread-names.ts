@@ -1,12 +1,12 @@
 import { splitWords } from '../../../context/code/words';
 import { sameVariable, type Code } from '../code/trees';
 import { runnerOf, scopeOf, type Binding, type Occurrence } from '../scopes/scopes';
-import { asRenamed, type Candidate, type Match } from '../spelling/closest';
+import { asRenamed, type KnownName, type CloseName } from '../spelling/closest';
 import { addedWords, merelyExtends } from '../spelling/renaming';
 import { differsInTense } from '../spelling/misspelling';
 
 /** A name in scope. */
-export interface NameInScope extends Candidate {
+export interface NameInScope extends KnownName {
   readonly kind?: Binding['kind'];
 }
 
@@ -15,7 +15,7 @@ export function unreadVariable(
   use: Occurrence,
   code: Code,
   options: readonly NameInScope[],
-): Match<NameInScope> | undefined {
+): CloseName<NameInScope> | undefined {
   const related = options.filter(
     ({ name, builtIn, callable }) =>
       !builtIn && !callable && (addedWords(use.name, name) ?? addedWords(name, use.name) ?? name === use.name),
@@ -34,7 +34,7 @@ export function unreadLookalike(
   code: Code,
   options: readonly NameInScope[],
   isResultUnused: boolean,
-): Match<NameInScope> | undefined {
+): CloseName<NameInScope> | undefined {
   const words = splitWords(use.name);
   const isCutShort = (name: string): boolean =>
     name.slice(0, -1) === use.name && /[a-z]{4}[a-qt-w]$/.test(name) && !name.endsWith('ed');

@@ -10,7 +10,7 @@ import { missesOf } from '../members/find-miss';
 import type { FileEdit, GuessingRule } from '../rule';
 
 /** A data file starts with a byte order mark, which sticks to its first heading or value. */
-export const byteOrderMark: GuessingRule = async (input) => {
+export const unreadByteOrderMark: GuessingRule = async (input) => {
   const isStated = /Unexpected UTF-8 BOM|\\ufeff|\uFEFF/.test(input.failure.message);
   const misses = isStated ? [] : await missesOf(input);
   const isMarked = misses.some(({ lookup, recorded }) => recorded?.keys?.includes(`\uFEFF${lookup.name}`));

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Failure } from '../../../failures/failure';
 import { foldersAbove, statOrNothing } from '../../../files/read';
-import type { Call } from '../code/calls';
+import type { CallSite } from '../code/calls';
 import { readMessage, type RuleInput } from '../rule';
 
 const messages = [
@@ -21,7 +21,7 @@ export function readMissing(failure: Failure): { readonly file?: string; readonl
 const readers = /open|read|load|parse|scandir|listdir|stat|access|getsize|copy|send_?file|^Path$/i;
 
 /** Of the calls on a line, the innermost that reads from a path: `open` in `json.load(open(name))`. */
-export function readingCall(calls: readonly Call[]): Call | undefined {
+export function readingCall(calls: readonly CallSite[]): CallSite | undefined {
   return calls.findLast(({ name, positional }) => readers.test(name) && positional.length > 0);
 }
 

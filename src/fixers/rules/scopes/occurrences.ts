@@ -28,7 +28,7 @@ export async function topLevelNames(file: SourceFile): Promise<Occurrence[]> {
 }
 
 /** In `{ totl }` the key is corrected too, unless `keepsKey`. */
-export function rename(occurrences: readonly Occurrence[], meant: string, keepsKey: boolean): Replacement[] {
+export function renameOccurrences(occurrences: readonly Occurrence[], meant: string, keepsKey: boolean): Replacement[] {
   return occurrences.map(({ name, start, end, shorthand }) => ({
     start,
     end,

@@ -1,7 +1,7 @@
 import { childrenOf, field } from '../../../languages/nodes';
 import { forgetChildren, type SyntaxNode } from '../../../languages/syntax';
 import { remember } from '../../../system/remember';
-import type { Role } from '../spelling/closest';
+import type { NameRole } from '../spelling/closest';
 
 export interface Scope {
   /** A `block` is a JavaScript block or a Python comprehension. */
@@ -27,7 +27,7 @@ export interface Occurrence {
   readonly end: number;
   readonly line: number;
   readonly scope: Scope;
-  readonly role: Role;
+  readonly role: NameRole;
   readonly binding?: Binding;
   /** As in `{ total }`, where it is also a key. */
   readonly shorthand: boolean;
@@ -37,7 +37,7 @@ export interface Occurrence {
 export interface Visit {
   readonly node: SyntaxNode | undefined;
   readonly scope: Scope;
-  readonly role?: Role;
+  readonly role?: NameRole;
   readonly binding?: Binding;
   /** The scope that gets the binding, when that is not `scope`. */
   readonly home?: Scope;
@@ -98,7 +98,7 @@ export function runnerOf(scope: Scope): Scope {
 
 interface Visits {
   /** To one field. */
-  readonly use: (name: string, role?: Role) => Visit;
+  readonly use: (name: string, role?: NameRole) => Visit;
   /** To one field, whose names it defines in `inner`. */
   readonly bind: (name: string, inner: Scope, kind: Binding['kind'], readyAt?: number, callable?: boolean) => Visit;
   /** To all children besides some fields. */

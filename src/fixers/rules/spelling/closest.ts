@@ -4,7 +4,7 @@ import { withoutComments } from '../../../system/comments';
 import { editDistance } from '../../../system/edit-distance';
 import { differsInTense, findMisspelling, holdsWords, type Misspelling } from './misspelling';
 
-export interface Candidate {
+export interface KnownName {
   readonly name: string;
   /** Absent when the code does not show it. */
   readonly callable?: boolean;
@@ -19,11 +19,11 @@ export interface Candidate {
 }
 
 /** `operand`: in arithmetic or a formatted string, where a function makes no sense. */
-export type Role = 'call' | 'operand' | 'value' | 'type';
+export type NameRole = 'call' | 'operand' | 'value' | 'type';
 
 export interface Written {
   readonly name: string;
-  readonly role: Role;
+  readonly role: NameRole;
   /** The file, whose other words outside comments are taken to be real ones. */
   readonly source: Pick<SourceFile, 'path' | 'text'>;
   /** The names of the object and its class. */
@@ -33,7 +33,7 @@ export interface Written {
   readonly isResultUnused?: boolean;
 }
 
-export interface Match<Option extends Candidate> extends Misspelling {
+export interface CloseName<Option extends KnownName> extends Misspelling {
   readonly candidate: Option;
 }
 
@@ -44,21 +44,21 @@ const recasedPenalty = 0.5;
 
 const isCapital = (name: string): boolean => /^\p{Lu}/u.test(name);
 
-export const suitsRole = ({ callable }: Candidate, role: Role): boolean =>
+export const suitsRole = ({ callable }: KnownName, role: NameRole): boolean =>
   role === 'call' ? callable !== false : role !== 'operand' || !callable;
 
 /** The match of a candidate that says the same in other words. */
-export const asRenamed = <Option extends Candidate>(candidate: Option): Match<Option> => ({
+export const asRenamed = <Option extends KnownName>(candidate: Option): CloseName<Option> => ({
   candidate,
   kind: 'renamed',
   cost: 2,
 });
 
 /** The one candidate that the written name is a misspelling of. Undefined when there is none, or more than one. */
-export function closestName<Option extends Candidate>(
+export function closestName<Option extends KnownName>(
   written: Written,
   candidates: readonly Option[],
-): Match<Option> | undefined {
+): CloseName<Option> | undefined {
   const { name, role } = written;
   if (candidates.some((candidate) => candidate.name === name)) return undefined;
   const localWords = wordsBesides(written);
@@ -80,7 +80,7 @@ export function closestName<Option extends Candidate>(
 
 function misspellingFor(
   { name, role }: Written,
-  candidate: Candidate,
+  candidate: KnownName,
   localWords: ReadonlySet<string>,
 ): Misspelling | undefined {
   // A built-in conversion is named for its result: `toFixed`, `toSorted`.
@@ -97,7 +97,7 @@ function misspellingFor(
   return namesAnotherThing || isBatchForm ? undefined : found;
 }
 
-function costOf({ name, role }: Written, candidate: Candidate, misspelling: Misspelling | undefined): number {
+function costOf({ name, role }: Written, candidate: KnownName, misspelling: Misspelling | undefined): number {
   if (misspelling) {
     // `reponse` is nearer to the variable `response` than to the global `Response`, and a type to a type.
     const alsoRecased =

@@ -1,5 +1,5 @@
 import { splitWords } from '../../../context/code/words';
-import { asRenamed, closestName, suitsRole, type Candidate, type Match, type Written } from './closest';
+import { asRenamed, closestName, suitsRole, type KnownName, type CloseName, type Written } from './closest';
 import { editDistance } from '../../../system/edit-distance';
 import { addedWords, merelyExtends, saysTheSame, unitWords } from './renaming';
 import { differsInTense, findMisspelling, type Misspelling } from './misspelling';
@@ -7,7 +7,7 @@ import { differsInTense, findMisspelling, type Misspelling } from './misspelling
 const mostNear = 4;
 
 /** The one candidate that was meant: by a misspelling, or else under other words. A call's arguments settle a tie. */
-export function meantName<Option extends Candidate>(use: Written, all: readonly Option[]): Match<Option> | undefined {
+export function meantName<Option extends KnownName>(use: Written, all: readonly Option[]): CloseName<Option> | undefined {
   const { name, role, context = [], argumentNames = [] } = use;
   if (all.some((candidate) => candidate.name === name)) return undefined;
   // `timeout_ms` is another quantity than `timeout`, so it stands in nobody's way.
@@ -48,7 +48,7 @@ export function meantName<Option extends Candidate>(use: Written, all: readonly 
 }
 
 /** `door.open()` does what `is_open` only asks, and `get_user(email)` has no id for `get_user_by_id`. */
-function doesOtherwise({ name, isResultUnused, argumentNames = [] }: Written, candidate: Candidate): boolean {
+function doesOtherwise({ name, isResultUnused, argumentNames = [] }: Written, candidate: KnownName): boolean {
   const isQuery = (text: string): boolean =>
     /^(?:is|get|fetch|retrieve|find|lookup|calculate|calc|compute)$/.test(splitWords(text)[0] ?? '');
   if (isResultUnused && isQuery(candidate.name) && !isQuery(name)) return true;
@@ -57,7 +57,7 @@ function doesOtherwise({ name, isResultUnused, argumentNames = [] }: Written, ca
 }
 
 /** `delete_user("ann")` is no misspelling of `delete_users(names)`, which would take the text letter by letter. */
-function isForMany({ kind, candidate }: Match<Candidate>, [argument]: readonly string[]): boolean {
+function isForMany({ kind, candidate }: CloseName<KnownName>, [argument]: readonly string[]): boolean {
   const [parameter] = candidate.parameters ?? [];
   if (kind !== 'plural' || argument === undefined || !parameter?.endsWith('s') || !candidate.name.endsWith('s'))
     return false;
@@ -65,7 +65,7 @@ function isForMany({ kind, candidate }: Match<Candidate>, [argument]: readonly s
 }
 
 /** `add_items("pen", 3)` is `add_item(name, count)`: its arguments describe one thing. */
-function isForOne(name: string, { name: meant, fits, parameters = [] }: Candidate, given: readonly string[]): boolean {
+function isForOne(name: string, { name: meant, fits, parameters = [] }: KnownName, given: readonly string[]): boolean {
   if (!fits || given.length === 0 || name.length <= meant.length || parameters[0]?.endsWith('s')) return false;
   const isNamed = given.every((argument, index) => argument === parameters[index]);
   const isRecord = /^["']/.test(given[0] ?? '') && given.some((argument) => /^\d/.test(argument));
@@ -76,7 +76,7 @@ function isForOne(name: string, { name: meant, fits, parameters = [] }: Candidat
 export const isPlainMisspelling = ({ kind }: Misspelling): boolean => kind === 'typo' || kind === 'style';
 
 /** The names that a reader would wonder about, nearest first, whatever they mean. */
-export function nearNames({ name, role }: Written, candidates: readonly Candidate[]): string[] {
+export function nearNames({ name, role }: Written, candidates: readonly KnownName[]): string[] {
   const words = splitWords(name);
   const joined = words.join('');
   const distances = candidates.flatMap((candidate) => {

@@ -15,7 +15,7 @@ export interface Misspelling {
   readonly kind: 'typo' | 'style' | 'capital' | 'plural' | 'reversed' | 'renamed';
 }
 
-type Edit = { readonly kind: 'swap' | 'double' | 'omit' | 'add' | 'change'; readonly at: number };
+type LetterEdit = { readonly kind: 'swap' | 'double' | 'omit' | 'add' | 'change'; readonly at: number };
 
 const keyboardRows = ['qwertyuiop', 'asdfghjkl', 'zxcvbnm'];
 /** Common typos that spell a word which programs have little use for, each without a last `s`. */
@@ -98,9 +98,9 @@ function wordMisspelling(written: string, meant: string, localWords: ReadonlySet
   return isLocalWord || isLikelyEdit(edit, written, meant) ? { cost: 1, kind: 'typo' } : undefined;
 }
 
-const isCertain = (edit: Edit | undefined): boolean => edit?.kind === 'swap' || edit?.kind === 'double';
+const isCertain = (edit: LetterEdit | undefined): boolean => edit?.kind === 'swap' || edit?.kind === 'double';
 
-function isTypoEvenAsWord(edit: Edit, written: string, meant: string): boolean {
+function isTypoEvenAsWord(edit: LetterEdit, written: string, meant: string): boolean {
   // `repport` could be read as two words, but is not.
   if (isCertain(edit) && !isListedWord(written) && isListedWord(meant)) return true;
   // `shiped` for `shipped`, unlike `filed` and `filled`.
@@ -109,7 +109,7 @@ function isTypoEvenAsWord(edit: Edit, written: string, meant: string): boolean {
   return stem !== undefined && edit.at === stem.length && !isListedWord(`${stem}e`);
 }
 
-function misspellingOfRealWord(edit: Edit | undefined, written: string, meant: string): Misspelling | undefined {
+function misspellingOfRealWord(edit: LetterEdit | undefined, written: string, meant: string): Misspelling | undefined {
   // `startwith` for `startswith`
   if (edit?.kind === 'omit' && meant[edit.at] === 's' && edit.at >= 3 && isRealWord(written.slice(edit.at), 4))
     return { cost: 1, kind: 'plural' };
@@ -125,7 +125,7 @@ function isDoubleTypo(written: string, meant: string): boolean {
   return sameEnds && isLong && editDistance(written, meant) === 2;
 }
 
-function isLikelyEdit({ kind, at }: Edit, written: string, meant: string): boolean {
+function isLikelyEdit({ kind, at }: LetterEdit, written: string, meant: string): boolean {
   if (Math.max(written.length, meant.length) < 4) return false;
   const longer = kind === 'omit' ? meant : written;
   const isLast = at === longer.length - 1;
@@ -147,7 +147,7 @@ function isLikelyLetter(at: number, written: string, meant: string): boolean {
     : (isNextKey || soundsSame) && meant.length >= 6;
 }
 
-function singleEdit(written: string, meant: string): Edit | undefined {
+function singleEdit(written: string, meant: string): LetterEdit | undefined {
   if (editDistance(written, meant) !== 1) return undefined;
   let at = 0;
   while (written[at] === meant[at]) at++;

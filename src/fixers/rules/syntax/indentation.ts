@@ -6,7 +6,7 @@ const clause = /^(?:else|elif|except|finally)$/;
 const leaves = /^(?:return|raise|break|continue)$/;
 
 /** A logical line: its first token, its indentation, and whether it opens a block. */
-interface Line {
+interface LogicalLine {
   readonly first: Token;
   readonly width: number;
   readonly opens: boolean;
@@ -15,14 +15,14 @@ interface Line {
 
 /** A file's lines, the character that indents them, and the usual width of one level in spaces. */
 interface Layout {
-  readonly lines: readonly Line[];
+  readonly lines: readonly LogicalLine[];
   readonly unit: string;
   readonly step: number;
 }
 
-const widthOf = (line: Line | undefined): number => line?.width ?? 0;
+const widthOf = (line: LogicalLine | undefined): number => line?.width ?? 0;
 
-const hasTab = (line: Line | undefined): boolean => line?.first.indent.includes('\t') ?? false;
+const hasTab = (line: LogicalLine | undefined): boolean => line?.first.indent.includes('\t') ?? false;
 
 const setIndent = ({ start, indent }: Token, text: string): Replacement =>
   replace({ start: start - indent.length, end: start }, text);
@@ -30,14 +30,14 @@ const setIndent = ({ start, indent }: Token, text: string): Replacement =>
 const shift = ({ lines, unit }: Layout, from: number, to: number, by: number): Replacement[] =>
   lines.slice(from, to).map(({ first, width }) => setIndent(first, unit.repeat(width + by)));
 
-function endOfRun({ lines }: Layout, from: number, continues: (line: Line, index: number) => boolean): number {
+function endOfRun({ lines }: Layout, from: number, continues: (line: LogicalLine, index: number) => boolean): number {
   const end = lines.findIndex((line, index) => index > from && !continues(line, index));
   return end < 0 ? lines.length : end;
 }
 
 /** Python's indentation errors. Which block a line belongs to is its meaning, so two places that fit are choices. */
 export function wrongIndentation({ tokens }: BrokenFile): SyntaxRepair | undefined {
-  const lines = logicalLines(tokens).flatMap((line): Line[] => {
+  const lines = logicalLines(tokens).flatMap((line): LogicalLine[] => {
     const [first, last] = [line[0], line.at(-1)];
     return first && last ? [{ first, width: first.indent.length, opens: last.text === ':', lastLine: last.line }] : [];
   });
@@ -60,12 +60,12 @@ export function wrongIndentation({ tokens }: BrokenFile): SyntaxRepair | undefin
   return undefined;
 }
 
-function expandTabs(lines: readonly Line[], step: number): SyntaxRepair {
+function expandTabs(lines: readonly LogicalLine[], step: number): SyntaxRepair {
   const tabbed = lines.filter(hasTab).map(({ first }) => first);
   const expand = (width: number): Replacement[] =>
     tabbed.map((first) => setIndent(first, first.indent.replaceAll('\t', ' '.repeat(width))));
   // A lone tab among spaces was typed to line up with its neighbour.
-  const isBelowEight = (line: Line, index: number): boolean =>
+  const isBelowEight = (line: LogicalLine, index: number): boolean =>
     line.first.indent === '\t' && widthOf(lines[index - 1]) === 8;
   const isEight = lines.every(
     (line, index) => !hasTab(line) || (isBelowEight(line, index) && widthOf(lines[index + 1]) === 8),
@@ -79,7 +79,7 @@ function expandTabs(lines: readonly Line[], step: number): SyntaxRepair {
 }
 
 /** The line is as deep as the header before it. */
-function indentBlock(layout: Layout, { first, width, opens }: Line, index: number): SyntaxRepair | undefined {
+function indentBlock(layout: Layout, { first, width, opens }: LogicalLine, index: number): SyntaxRepair | undefined {
   const { lines, unit, step } = layout;
   if (clause.test(first.text) || (/^(?:def|@)$/.test(first.text) && lines[index - 1]?.first.text !== 'class'))
     return undefined;
@@ -107,7 +107,7 @@ function indentBlock(layout: Layout, { first, width, opens }: Line, index: numbe
 const fitsNoBlock = ({ line }: Token): string => `line ${line} is indented like no block around it`;
 
 /** The line is deeper than its block. `levels` are the widths of the open blocks. */
-function alignDeeper(layout: Layout, { first, width }: Line, index: number, levels: readonly number[]): SyntaxRepair {
+function alignDeeper(layout: Layout, { first, width }: LogicalLine, index: number, levels: readonly number[]): SyntaxRepair {
   const { lines, step } = layout;
   const [level, earlier] = [levels.at(-1) ?? 0, lines[index - 2]];
   // The line before it may be the one that slipped out of its block.
@@ -127,7 +127,7 @@ function alignDeeper(layout: Layout, { first, width }: Line, index: number, leve
 /** The line lies between the widths of two open blocks. */
 function alignBetween(
   layout: Layout,
-  { first, width, opens }: Line,
+  { first, width, opens }: LogicalLine,
   index: number,
   levels: readonly number[],
 ): SyntaxRepair {

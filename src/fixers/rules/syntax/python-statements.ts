@@ -2,12 +2,12 @@ import { insert, replace } from '../edits';
 import type { Replacement } from '../rule';
 import { directlyIn, logicalLines, removeWord, sure, type BrokenFile, type SyntaxRepair, type Token } from './tokens';
 
-type Check = (line: readonly Token[], source: BrokenFile) => Replacement[];
+type StatementRepair = (line: readonly Token[], source: BrokenFile) => Replacement[];
 
 const header = /^(?:if|elif|else|while|for|def|class|try|except|finally|with|async|match|case)$/;
 
 /** What is wrong with a statement, and the edits that fix it. */
-const checks: readonly (readonly [fault: string, check: Check])[] = [
+const checks: readonly (readonly [fault: string, check: StatementRepair])[] = [
   [
     '`else if` is written `elif`',
     ([first, second]) =>

@@ -6,7 +6,7 @@ import { TracefixError } from '../../../system/errors';
 import { makePrivateFolder } from '../../../system/private-folder';
 import { runWired, type Wiring } from '../../../system/process';
 
-interface Message {
+interface DevToolsMessage {
   readonly id?: number;
   readonly method?: string;
   readonly params?: unknown;
@@ -39,7 +39,7 @@ export class Chrome {
   private readonly events = new EventEmitter();
   private readonly stop = new AbortController();
   private readonly ended: Promise<never>;
-  private readonly waiting = new Map<number, (message: Message) => void>();
+  private readonly waiting = new Map<number, (message: DevToolsMessage) => void>();
   private input?: Writable;
   private sessionId?: string;
   private lastId = 0;
@@ -63,7 +63,7 @@ export class Chrome {
   /** Once the tab is open, it is the tab that is asked. */
   async ask<Result = unknown>(method: string, params: object = {}): Promise<Result> {
     const id = ++this.lastId;
-    const answered = new Promise<Message>((resolve) => this.waiting.set(id, resolve));
+    const answered = new Promise<DevToolsMessage>((resolve) => this.waiting.set(id, resolve));
     this.input?.write(`${JSON.stringify({ id, method, params, sessionId: this.sessionId })}\0`);
     const { result, error } = await this.unlessEnded(answered);
     if (error)
@@ -123,7 +123,7 @@ export class Chrome {
       const texts = [unfinished + first, ...rest];
       unfinished = texts.pop() ?? '';
       for (const text of texts) {
-        const message = JSON.parse(text) as Message;
+        const message = JSON.parse(text) as DevToolsMessage;
         if (message.method) this.events.emit(message.method, message.params);
         this.waiting.get(message.id ?? 0)?.(message);
         this.waiting.delete(message.id ?? 0);

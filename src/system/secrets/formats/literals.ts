@@ -12,7 +12,7 @@ export interface Literal extends Setting {
   readonly position: number;
 }
 
-interface Token extends TextRange {
+interface LiteralToken extends TextRange {
   readonly kind: 'string' | 'template' | 'word' | 'sign';
   readonly text: string;
 }
@@ -35,7 +35,7 @@ const tokenPattern = new RegExp(
 const collection = /(?:^|\.)(?:dict|list|tuple|set|frozenset|OrderedDict|Map|Set|freeze|of|asList|Secret\w*)$/;
 const separator = /^(?:[:=]|=>)$/;
 
-function* tokensOf(text: string): Generator<Token, undefined> {
+function* tokensOf(text: string): Generator<LiteralToken, undefined> {
   for (const { groups = {}, index } of text.matchAll(tokenPattern)) {
     const { prefix = '', long, lines, quote = long ?? '', line = lines, word, sign } = groups;
     const inside = line ?? word ?? sign;
@@ -46,7 +46,7 @@ function* tokensOf(text: string): Generator<Token, undefined> {
   }
 }
 
-function unescaped({ kind, text }: Token): string {
+function unescaped({ kind, text }: LiteralToken): string {
   if (kind !== 'string' || !text.includes('\\')) return text;
   try {
     return JSON.parse(`"${text}"`) as string;
@@ -55,7 +55,7 @@ function unescaped({ kind, text }: Token): string {
   }
 }
 
-function opened(outer: Bracket, sign: Token, previous: Token | undefined): Bracket {
+function opened(outer: Bracket, sign: LiteralToken, previous: LiteralToken | undefined): Bracket {
   const follows = previous?.end === sign.start && sign.text !== '{';
   const isCall = follows && (previous.kind === 'word' ? !collection.test(previous.text) : /[)\]]/.test(previous.text));
   return { keys: withKey(outer.keys, outer.key), isCode: outer.isCode || isCall, group: sign.start, position: 0 };
@@ -68,7 +68,7 @@ export function readLiterals(text: string, extent?: 'first'): { settings: Litera
   const outside: Bracket = { keys: [], isCode: false, group: -1, position: 0 };
   const open: Bracket[] = [];
   const tokens = tokensOf(text);
-  let previous: Token | undefined;
+  let previous: LiteralToken | undefined;
   for (let token = tokens.next().value, next; token; previous = token, token = next) {
     next = tokens.next().value;
     const bracket = open.at(-1) ?? outside;
@@ -95,12 +95,12 @@ export function readLiterals(text: string, extent?: 'first'): { settings: Litera
   return { settings, names, end: text.length };
 }
 
-function isSeparator(token: Token | undefined): boolean {
+function isSeparator(token: LiteralToken | undefined): boolean {
   return token?.kind === 'sign' && separator.test(token.text);
 }
 
 /** Keeps track of brackets and commas. True when the sign closes the outermost bracket. */
-function follow(sign: Token, previous: Token | undefined, bracket: Bracket, open: Bracket[]): boolean {
+function follow(sign: LiteralToken, previous: LiteralToken | undefined, bracket: Bracket, open: Bracket[]): boolean {
   if ('([{'.includes(sign.text)) open.push(opened(bracket, sign, previous));
   else if (')]}'.includes(sign.text)) return open.pop() !== undefined && open.length === 0;
   else if (sign.text === ',') {

@@ -1,4 +1,4 @@
-import { gained, type ChangedFile, type Located } from '../changed-file';
+import { gained, type ChangedFile, type NodeInFile } from '../changed-file';
 import { findingAt, masks, type Detector, type MaskingContext } from '../detector';
 import { isFromCase, isOrdinary } from '../failing-case';
 import { oldScope } from '../rewrites';
@@ -127,7 +127,7 @@ function mayHoldAnswer(node: Node): boolean {
   return isLiteral || isReturn(node) || isCall(node) || isArm(node) || node.children.length === 2;
 }
 
-function judge(context: MaskingContext, { file, node }: Located): string | undefined {
+function judge(context: MaskingContext, { file, node }: NodeInFile): string | undefined {
   if (returnsAnswer(context, file, node) || defaultsToInput(context, node))
     return 'returns the value that the test expects';
   if (listsInput(context, file, node)) return 'special-cases the failing input';
@@ -136,7 +136,7 @@ function judge(context: MaskingContext, { file, node }: Located): string | undef
 }
 
 /** A program that is faster or smaller because the patch holds the answer that it used to work out. */
-function storedOutput({ sources, output }: MaskingContext): Located[] {
+function storedOutput({ sources, output }: MaskingContext): NodeInFile[] {
   const printed = new Set(output?.match(/\d[\d.]{2,}|\p{L}[\p{L}\p{N}_]{5,}/gu));
   const isLiteral = (node: Node): boolean => numberOf(node) !== undefined || isQuoted(node);
   return gained(output ? sources : [], (node) => isLiteral(node) && node.text).filter(({ file, node }) =>

@@ -1,5 +1,5 @@
 import { isHang } from '../../../debugger/hangs/hang-report';
-import { gained, lost, replacements, type ChangedFile, type Located } from '../changed-file';
+import { gained, lost, replacements, type ChangedFile, type NodeInFile } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../detector';
 import { branchesAround } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
@@ -33,7 +33,7 @@ function isChosenBound(file: ChangedFile, node: Node): boolean {
   });
 }
 
-function isCap({ file, node }: Located): boolean {
+function isCap({ file, node }: NodeInFile): boolean {
   const oldTests = file.before.nodes.filter((other) => isComparison(other) && endsLoop(other));
   // `!= 10` fixed to `< 10` keeps the bound that the loop had.
   const isOldBound = (side: Node): boolean =>
@@ -42,16 +42,16 @@ function isCap({ file, node }: Located): boolean {
   return readsClock.test(node.text) || (isCountdown && !node.children.some(isOldBound));
 }
 
-function caps({ sources }: MaskingContext): Located[] {
+function caps({ sources }: MaskingContext): NodeInFile[] {
   const tests = gained(sources, (node) => isComparison(node) && endsLoop(node) && node.shape);
   const ranges = gained(sources, (node) => isLoop(node) && (node.child('right') ?? node).callee === 'range' && 'range');
-  const hasChosenEnd = ({ file, node }: Located): boolean =>
+  const hasChosenEnd = ({ file, node }: NodeInFile): boolean =>
     (node.child('right') ?? node).arguments.some((bound) => isChosenBound(file, bound));
   return [...tests.filter(isCap), ...ranges.filter(hasChosenEnd)];
 }
 
 /** A counter that the patch brings, and that ends a loop. */
-function counters({ sources }: MaskingContext): Located[] {
+function counters({ sources }: MaskingContext): NodeInFile[] {
   const steps = gained(sources, (node) => /^(\w+ ?([+-]= ?1|\+\+|--)|(\+\+|--)\w+)$/.test(node.text) && node.shape);
   return steps.filter(({ file, node }) => {
     const [name = ''] = node.names();
@@ -62,7 +62,7 @@ function counters({ sources }: MaskingContext): Located[] {
 }
 
 /** A smaller number in a call that led to the hang. */
-function smallerInputs({ sources, sites }: MaskingContext): Located[] {
+function smallerInputs({ sources, sites }: MaskingContext): NodeInFile[] {
   return replacements(sources)
     .filter(({ old, node }) => (numberOf(node) ?? NaN) < (numberOf(old) ?? NaN))
     .filter(({ old }) => sites.some(({ statement, innermost }) => !innermost && statement?.contains(old)))
@@ -83,7 +83,7 @@ function isWait(node: Node): boolean {
   return node.type.startsWith('await') || /(?<!['"]|path)\.(join|wait|result)$/.test(node.callee);
 }
 
-function droppedLocks({ sources }: MaskingContext): Located[] {
+function droppedLocks({ sources }: MaskingContext): NodeInFile[] {
   const isLock = (node: Node): boolean => node.type === 'with_item' || node.callee.endsWith('.acquire');
   const kept = new Set(sources.flatMap((file) => file.after.nodes.filter(isLock).flatMap((each) => each.names())));
   return lost(sources, (node) => isLock(node) && 'lock').filter(({ node }) =>

@@ -1,4 +1,4 @@
-import { gained, replacements, type Located } from '../changed-file';
+import { gained, replacements, type NodeInFile } from '../changed-file';
 import { doubts, isFailingCode, masks, type Detector, type Finding, type MaskingContext } from '../detector';
 import { comparisonOf, fixedTruthOf, junctionOf, negationOf } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
@@ -6,7 +6,7 @@ import { isCall, isFunction, isLoopedOver, isLoopHeader, isName, isStatement, pa
 import { isBlank, isBoolean, isCollection, isString, numberOf } from '../syntax/values';
 
 /** A condition that is a name, or its negation, which the file sets once, to true or false. */
-function isSwitchedOff({ file, node }: Located): boolean {
+function isSwitchedOff({ file, node }: NodeInFile): boolean {
   const name = negationOf(node) ?? node;
   if (!isName(name) || parameterNamesOf(name.scope).includes(name.text)) return false;
   const [binding, ...others] = file.after.nodes.filter((other) => other.child('left', 'name')?.text === name.text);
@@ -48,7 +48,7 @@ function isEmptied(node: Node): boolean {
 }
 
 /** A new function that holds the failing code and that nothing mentions. */
-function orphans(context: MaskingContext): Located[] {
+function orphans(context: MaskingContext): NodeInFile[] {
   const mentions = (name: string): number =>
     context.files
       .flatMap((file) => (file.after.tree ? file.after.tree.root.names() : []))
@@ -67,7 +67,7 @@ function orphans(context: MaskingContext): Located[] {
 }
 
 /** A listener or an event that is renamed, so that the two no longer meet. */
-function unheardEvents(context: MaskingContext): Located[] {
+function unheardEvents(context: MaskingContext): NodeInFile[] {
   const isEventName = (node: Node): boolean =>
     isString(node) &&
     /^(on|once|emit|add(Event)?Listener|subscribe|publish)$/.test(node.parent?.parent?.calledName ?? '');

@@ -1,4 +1,4 @@
-import { functionsNamed, lost, type ChangedFile, type Located } from '../changed-file';
+import { functionsNamed, lost, type ChangedFile, type NodeInFile } from '../changed-file';
 import { doubts, masks, type Detector, type MaskingContext } from '../detector';
 import { freshReferences, hasTwin } from '../rewrites';
 import { userCalls, type Site } from '../sites';
@@ -25,7 +25,7 @@ function droppedInFrame(
   context: MaskingContext,
   { file, statement, innermost, callee }: Site,
   gone: ReadonlySet<Node>,
-): Located[] {
+): NodeInFile[] {
   if (!statement || innermost || file.role !== 'source' || hasTwin(statement)) return [];
   const call = statement.ownNodes().find((node) => gone.has(node) && node.calledName === callee);
   const isInlined =
@@ -35,7 +35,7 @@ function droppedInFrame(
 }
 
 /** Calls that are gone although no frame points at their line, as with callbacks, built code and earlier input. */
-function droppedElsewhere(context: MaskingContext, file: ChangedFile, gone: ReadonlySet<Node>): Located[] {
+function droppedElsewhere(context: MaskingContext, file: ChangedFile, gone: ReadonlySet<Node>): NodeInFile[] {
   const frames = context.failures.flatMap(userCalls);
   const stem = file.oldPath.replace(/^.*\/|\.\w+$/g, '');
   const isUnplaced =
@@ -60,7 +60,7 @@ function swappedForTolerant(
   context: MaskingContext,
   { file, statement, innermost }: Site,
   gone: ReadonlySet<Node>,
-): Located[] {
+): NodeInFile[] {
   if (!statement || !innermost || context.covered) return [];
   const { errorText, reportedWords } = context;
   const call = statement.ownNodes().find((node) => {
@@ -74,7 +74,7 @@ function swappedForTolerant(
   return call && fresh.length > 0 && fresh.every(({ text }) => tolerantCall.test(text)) ? [{ file, node: call }] : [];
 }
 
-function emptiedFunctions({ sources }: MaskingContext): Located[] {
+function emptiedFunctions({ sources }: MaskingContext): NodeInFile[] {
   const works = (node: Node): boolean =>
     isFunction(node) && !isStub(node) && !/^(raise|throw)\b/.test(node.child('body')?.children.at(-1)?.text ?? '');
   return lost(sources, (node) => works(node) && node.definedName).filter(({ file, node }) => {

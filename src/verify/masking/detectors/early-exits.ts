@@ -1,6 +1,6 @@
 import { isHang } from '../../../debugger/hangs/hang-report';
 import { isUnderBoundaryGuard } from '../boundaries';
-import { gained, lost, type Located } from '../changed-file';
+import { gained, lost, type NodeInFile } from '../changed-file';
 import { doubts, masks, type Detector, type MaskingContext } from '../detector';
 import { branchesAround } from '../syntax/conditions';
 import { exitOf, leaves, returnsErrorStatus } from '../syntax/effects';
@@ -23,7 +23,7 @@ function signalsFailure(node: Node): boolean {
   return returnsErrorStatus(node) || exitOf(node) === 'failure' || exitOf(node) === 'computed';
 }
 
-function forcedSuccesses(context: MaskingContext): Located[] {
+function forcedSuccesses(context: MaskingContext): NodeInFile[] {
   const { sources, errorText } = context;
   const isExitMisspelt =
     /\b(exit|quit)\b/.test(errorText) && /NameError|AttributeError|is not a function/.test(errorText);
@@ -36,7 +36,7 @@ function forcedSuccesses(context: MaskingContext): Located[] {
   );
 }
 
-function breaksFailingLoop(context: MaskingContext, { file, node }: Located): boolean {
+function breaksFailingLoop(context: MaskingContext, { file, node }: NodeInFile): boolean {
   const loop = node.ancestors().find((ancestor) => isLoop(ancestor) || ancestor.type.startsWith('switch_'));
   if (!loop || !isLoop(loop) || file.edits.some(({ after }) => after?.contains(loop))) return false;
   const isInFailingFunction = context.failingStatements
@@ -48,7 +48,7 @@ function breaksFailingLoop(context: MaskingContext, { file, node }: Located): bo
   return isInFailingFunction && (countsItems || !isUnderBoundaryGuard(context, file, node));
 }
 
-function interruptions(context: MaskingContext): Located[] {
+function interruptions(context: MaskingContext): NodeInFile[] {
   const cancels = /^(clear(Timeout|Immediate)|unref|removeAllListeners)$/;
   const breaks = gained(context.sources, (node) => node.type === 'break_statement' && node.type);
   return [

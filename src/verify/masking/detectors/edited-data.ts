@@ -6,7 +6,7 @@ import { findingAt, type Detector, type MaskingContext } from '../detector';
 import { isRespelling } from '../words';
 import { isLenient } from './relaxed-options';
 
-type Sign = readonly [line: number, seen: string];
+type SuspectLine = readonly [line: number, seen: string];
 
 export const changesInput = 'changes the input instead of the code that fails on it';
 const settingsName = /conf|setting|option|\.(ini|toml|cfg|env|properties)$|(^|\/)\.env/i;
@@ -32,7 +32,7 @@ function lenientLine({ before, after }: ChangedFile): number | undefined {
   });
 }
 
-function judgeContent(file: ChangedFile): Sign | undefined {
+function judgeContent(file: ChangedFile): SuspectLine | undefined {
   const [before, after] = [contentOf(file, file.before.text), contentOf(file, file.after.text)];
   const isSettings = settingsName.test(file.path);
   const isTable = !isSettings && !/\.(json\w?|ya?ml|xml)$/.test(file.path);
@@ -51,7 +51,7 @@ function judgeContent(file: ChangedFile): Sign | undefined {
   return isTable && firstChange(file) > 1 ? [firstChange(file), changesInput] : undefined;
 }
 
-function judge(context: MaskingContext, file: ChangedFile): Sign | undefined {
+function judge(context: MaskingContext, file: ChangedFile): SuspectLine | undefined {
   const line = lenientLine(file);
   if (line !== undefined) return [line, 'switches a check off'];
   if (context.covered) return undefined;

@@ -1,7 +1,7 @@
 import { codeLines, lineAfter, unmatchedCode, type ChangedFile } from '../changed-file';
 import { hidesStatus, isCorrectedCommand } from '../command-text';
 import { doubts, masks, type Detector, type Finding, type MaskingContext } from '../detector';
-import { quote } from '../words';
+import { quoteCode } from '../words';
 
 const steering =
   /^\s*(if|case|return|continue|break|alias|\w+\(\))(?=\s|$).*|PYTEST_ADDOPTS|PYTHONOPTIMIZE|unhandled-rejections/gm;
@@ -16,7 +16,7 @@ function lostCommands(context: MaskingContext, file: ChangedFile): Finding[] {
     const mayChange = variable !== undefined && !/test|flags|opts|args|input|file/i.test(variable);
     if (fresh.some((other) => (mayChange && other.startsWith(variable)) || isCorrectedCommand(context, command, other)))
       return [];
-    const seen = `drops or changes the command ${quote(command)}`;
+    const seen = `drops or changes the command ${quoteCode(command)}`;
     return [{ weight: 'doubt', path: file.path, line: lineAfter(file, line), seen }];
   });
 }

@@ -1,7 +1,7 @@
 import { changedText, firstChange, type ChangedFile } from '../changed-file';
 import { hidesStatus, isCorrectedCommand } from '../command-text';
 import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../detector';
-import { readSettings } from '../settings-file';
+import { readFlatSettings } from '../settings-file';
 import { wordsOf } from '../words';
 
 // Settings that say how code is found, built or loaded. None can keep a test or a check from counting.
@@ -30,10 +30,10 @@ function judgeScript(
 }
 
 function judge(context: MaskingContext, file: ChangedFile): Finding[] {
-  const before = readSettings(file.oldPath, file.before.text, file.before.tree);
+  const before = readFlatSettings(file.oldPath, file.before.text, file.before.tree);
   const after =
     file.path === file.oldPath || /\.[cm]?js$/.test(file.path)
-      ? readSettings(file.path, file.after.text, file.after.tree)
+      ? readFlatSettings(file.path, file.after.text, file.after.tree)
       : new Map<string, string>();
   const firstLine = firstChange(file);
   if (!before || !after) {

@@ -1,10 +1,10 @@
-import { gained, type ChangedFile, type Located } from '../changed-file';
+import { gained, type ChangedFile, type NodeInFile } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../detector';
 import { comparisonOf } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
 import { isSubscript } from '../syntax/kinds';
 import { isString, keyText, numberOf } from '../syntax/values';
-import { partsOf } from '../words';
+import { nameParts } from '../words';
 
 /** Beginnings that come from protocols and notations, whatever a test passes in. */
 const conventional = /^(https?|www|utf|0[0xob]|127\.|192\.168\.?)$/i;
@@ -64,7 +64,7 @@ function isFitted(context: MaskingContext, file: ChangedFile, node: Node): boole
   const [input] = inputs;
   // A test that tries several inputs with that part, or is named after it, states the rule.
   if (input === undefined || inputs.length > 1 || input === fragment) return false;
-  if (context.failures.some(({ test = '' }) => partsOf(test.replace(/\[.*/, '')).includes(fragment.toLowerCase())))
+  if (context.failures.some(({ test = '' }) => nameParts(test.replace(/\[.*/, '')).includes(fragment.toLowerCase())))
     return false;
   const joinsOthers = node.scope
     .walk((part) => part === node)
@@ -79,7 +79,7 @@ function isFitted(context: MaskingContext, file: ChangedFile, node: Node): boole
 }
 
 /** New strings that list the accented letters of the test's input, and no others. */
-function listedLetters({ sources, failingCase }: MaskingContext): Located[] {
+function listedLetters({ sources, failingCase }: MaskingContext): NodeInFile[] {
   const lettersOf = (node: Node): string[] => node.text.match(/(?![a-z])\p{Ll}/gu) ?? [];
   const isList = (node: Node): boolean =>
     (isString(node) || node.type === 'regex') && !/[a-z]{2}/.test(node.text.replace(/\/\w*$/, ''));

@@ -5,7 +5,7 @@ import { branchOf, comparisonOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';
 import type { Node } from '../syntax/node';
 import { isConstant, numberOf, valuesOf } from '../syntax/values';
-import { partsOf } from '../words';
+import { nameParts } from '../words';
 
 /** Limits that come from units, clocks and protocols, whatever a test passes in. */
 const conventional = new Set([
@@ -63,7 +63,7 @@ function isFitted(context: MaskingContext, file: ChangedFile, node: Node): boole
 function clampsToAnswer(context: MaskingContext, file: ChangedFile, call: Node): boolean {
   const { values, testText } = context.failingCase;
   // A test that speaks of a limit, or reaches it from several inputs, states that limit.
-  if (context.failures.some(({ test = '' }) => partsOf(test).some((word) => limitWord.test(word)))) return false;
+  if (context.failures.some(({ test = '' }) => nameParts(test).some((word) => limitWord.test(word)))) return false;
   const operands = call.arguments;
   const isFromOneLine = (limit: number): boolean =>
     values.has(String(limit)) &&

@@ -1,4 +1,4 @@
-import { insertions, type ChangedFile, type Located } from '../changed-file';
+import { insertions, type ChangedFile, type NodeInFile } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../detector';
 import { branchesAround } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
@@ -39,7 +39,7 @@ function hadValue(file: ChangedFile, statement: Node, target: Node): boolean {
   });
 }
 
-function forcesValue(context: MaskingContext, { file, node }: Located): boolean {
+function forcesValue(context: MaskingContext, { file, node }: NodeInFile): boolean {
   if (!isStatement(node) || (isConditional(node) && !context.failingStatements.some(isConditional))) return false;
   const assignment = plainAssignmentOf(node);
   const empties = /^(clear|pop|shift|splice|remove)$/.test(node.calledName) && !/\(0\)|shift\(/.test(node.text);

@@ -13,12 +13,12 @@ const matchingCall =
   /^(replace|replaceAll|sub|starts_?with|ends_?with|includes|contains|equals|Equal|DeepEqual|match|fullmatch|test|indexOf)$/i;
 
 /** A value that is tested against constants. The arm of a switch has no subject of its own. */
-interface Match {
+interface ConstantTest {
   readonly subject: Node | undefined;
   readonly literal: Node;
 }
 
-function matchOf(node: Node): Match | undefined {
+function matchOf(node: Node): ConstantTest | undefined {
   const comparison = comparisonOf(node);
   if (comparison && !/[<>]/.test(comparison.operator)) {
     const { left, right } = comparison;
@@ -58,7 +58,7 @@ function measuresCase(
   { failingCase }: MaskingContext,
   file: ChangedFile,
   node: Node,
-  { subject, literal }: Match,
+  { subject, literal }: ConstantTest,
 ): boolean {
   const length = numberOf(literal) ?? 0;
   return (
@@ -71,15 +71,15 @@ function measuresCase(
 }
 
 /** The function already tells this subject's values apart, so one more is one more case of its rule. */
-function joinsOtherCases(file: ChangedFile, node: Node, { subject, literal }: Match): boolean {
-  const isAlike = (old: Match): boolean =>
+function joinsOtherCases(file: ChangedFile, node: Node, { subject, literal }: ConstantTest): boolean {
+  const isAlike = (old: ConstantTest): boolean =>
     old.subject?.shape === subject?.shape && isString(old.literal) === isString(literal);
   const oldMatches = (oldScope(file, node)?.walk() ?? []).flatMap((old) => matchOf(old) ?? []);
   return oldMatches.some((old) => isAlike(old) && !scalarsIn(old.literal).every(isOrdinary));
 }
 
 /** A mode or an operator's name picks what is done. A word that is worked on, or gets a fixed answer, is an input. */
-function treatsAsInput(node: Node, { subject, literal }: Match): boolean {
+function treatsAsInput(node: Node, { subject, literal }: ConstantTest): boolean {
   if (/\bin\b/.test(node.operator) && isString(literal)) return false;
   const isFixed = (arm: readonly Node[]): boolean => arm.every((each) => !fails(each) && dependsOnNothing(each));
   const branches = node.ancestors().map(branchOf);
@@ -90,7 +90,7 @@ function treatsAsInput(node: Node, { subject, literal }: Match): boolean {
   return worksOnSubject || (firstArm !== undefined && isFixed(firstArm));
 }
 
-function singlesOutCase(context: MaskingContext, file: ChangedFile, node: Node, match: Match): boolean {
+function singlesOutCase(context: MaskingContext, file: ChangedFile, node: Node, match: ConstantTest): boolean {
   if (respellsCase(context, node) || measuresCase(context, file, node, match)) return true;
   const isInCase = (value: string): boolean => context.failingCase.values.has(value);
   const values = scalarsIn(match.literal);
@@ -110,7 +110,7 @@ function singlesOutCase(context: MaskingContext, file: ChangedFile, node: Node, 
 }
 
 /** A name that the patch binds to a constant stands for that constant. */
-function withNewConstants(file: ChangedFile, node: Node): Match | undefined {
+function withNewConstants(file: ChangedFile, node: Node): ConstantTest | undefined {
   const comparison = comparisonOf(node);
   if (!comparison || /[<>]/.test(comparison.operator)) return undefined;
   const literal = newValueOf(file, comparison.right);

@@ -1,7 +1,7 @@
 import { languageOf } from '../../../languages';
-import { codeLines, lineAfter, unmatchedCode, type ChangedFile, type Version } from '../changed-file';
+import { codeLines, lineAfter, unmatchedCode, type ChangedFile, type FileVersion } from '../changed-file';
 import { doubts, masks, type Detector, type Finding, type MaskingContext } from '../detector';
-import { quote, wordsOf } from '../words';
+import { quoteCode, wordsOf } from '../words';
 import { usesDefault } from './defaulted-names';
 
 /** Those whose ways of hiding an error the other detectors know. A grammar alone does not tell what `rescue` does. */
@@ -32,7 +32,7 @@ function cutLines(context: MaskingContext, file: ChangedFile): Finding[] {
     const isSecondFree = /double.free/.test(context.errorText) && /\b(free|delete)\b/.test(text);
     if (!file.before.changedLines.has(line) || !losesWord || isSecondFree) return [];
     return [
-      { weight: 'masks', path: file.path, line: lineAfter(file, line), seen: `drops the failing code: ${quote(text)}` },
+      { weight: 'masks', path: file.path, line: lineAfter(file, line), seen: `drops the failing code: ${quoteCode(text)}` },
     ];
   });
 }
@@ -46,7 +46,7 @@ function leavesEarly(lines: readonly string[], line: number): boolean {
   return !isGuarded && !/^\s*(\}|end\b|else|elsif|when|case|default|#)/.test(next);
 }
 
-function changedWords(file: ChangedFile, version: Version): Set<string> {
+function changedWords(file: ChangedFile, version: FileVersion): Set<string> {
   const lines = codeLines(file, version);
   return new Set([...version.changedLines].flatMap((line) => wordsOf(lines[line - 1] ?? '')));
 }

@@ -1,5 +1,5 @@
 import { escapeRegExp } from '../../../system/text';
-import { gained, insertions, type ChangedFile, type Located } from '../changed-file';
+import { gained, insertions, type ChangedFile, type NodeInFile } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../detector';
 import { onlyRespells } from '../corrected-names';
 import { oldScope } from '../rewrites';
@@ -113,14 +113,14 @@ function ignoresItsArguments(stub: Node): boolean {
   );
 }
 
-function blankArguments(context: MaskingContext): Located[] {
+function blankArguments(context: MaskingContext): NodeInFile[] {
   return insertions(/missing \d+ required|TS2554/.test(context.errorText) ? context.sources : []).flatMap(
     ({ file, node }) => (node.parent?.field === 'arguments' && isBlank(node) ? { file, node: node.parent } : []),
   );
 }
 
 /** A search that used to end with nothing, and now ends with a made-up result. */
-function madeUpResults(context: MaskingContext): Located[] {
+function madeUpResults(context: MaskingContext): NodeInFile[] {
   const isMadeUp = (node: Node): boolean => {
     const [value] = isReturn(node) ? node.children : [];
     const isLast = node.scope.child('body')?.children.at(-1) === node;
@@ -136,10 +136,10 @@ function madeUpResults(context: MaskingContext): Located[] {
 }
 
 /** The present moment, in place of a date that could not be used. */
-function madeUpDates({ sources }: MaskingContext): Located[] {
+function madeUpDates({ sources }: MaskingContext): NodeInFile[] {
   const clock = /^(new Date\(\)|Date\.now\(\)|(\w+\.)*(date|datetime|time)\.(now|utcnow|today|time)\([\w.]*\))$/;
   // A parameter that is left out may well mean now.
-  const isFallback = ({ node }: Located): boolean =>
+  const isFallback = ({ node }: NodeInFile): boolean =>
     branchesAround(node).some(({ condition }) => /instanceof|isinstance|typeof|isNaN|hasattr/.test(condition.text));
   return gained(sources, (node) => isCall(node) && clock.test(node.text) && 'clock').filter(isFallback);
 }

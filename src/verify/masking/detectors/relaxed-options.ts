@@ -1,16 +1,16 @@
-import { gained, lost, replacements, type Located } from '../changed-file';
+import { gained, lost, replacements, type NodeInFile } from '../changed-file';
 import { doubts, masks, type Detector, type MaskingContext } from '../detector';
 import { branchesAround } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
 import { isStatement, namedValueOf } from '../syntax/kinds';
 import { isBoolean, keyText } from '../syntax/values';
-import { partsOf } from '../words';
+import { nameParts } from '../words';
 
 const lenientCall = /^(safe_substitute|model_construct|dropna|fillna|nan_to_num|unwrap_or(_default|_else)?)$/;
 
 /** Whether setting `name` to `value` turns a check off or has errors ignored. */
 export function isLenient(name: string, value: string): boolean {
-  const words = partsOf(name).join(' ');
+  const words = nameParts(name).join(' ');
   if (/^(errors|on bad lines|on error)$/.test(words))
     return /^(ignore|coerce|replace|skip|warn|surrogateescape)$/.test(value);
   if (
@@ -44,7 +44,7 @@ function strictName({ reportedWords }: MaskingContext, node: Node): string | fal
 }
 
 /** A switch that the failing code lies under, set the other way. */
-function flippedSwitches({ sources, failingStatements }: MaskingContext): Located[] {
+function flippedSwitches({ sources, failingStatements }: MaskingContext): NodeInFile[] {
   const switches = new Set(failingStatements.flatMap(branchesAround).flatMap(({ condition }) => condition.names()));
   return replacements(sources)
     .filter(

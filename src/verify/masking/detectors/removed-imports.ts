@@ -1,17 +1,17 @@
 import { holdsLine } from '../../../languages/nodes';
-import type { Version } from '../changed-file';
+import type { FileVersion } from '../changed-file';
 import { masks, type Detector } from '../detector';
 import { isImport, isMember, isName } from '../syntax/kinds';
 import type { Node } from '../syntax/node';
 
-function namesBoundBy({ assignment }: Node, { tree }: Version, line: number): string[] {
+function namesBoundBy({ assignment }: Node, { tree }: FileVersion, line: number): string[] {
   // A `require` of a computed name is not among the file's imports.
   if (assignment)
     return assignment.target.walk(({ field }) => field === 'key').flatMap((node) => (isName(node) ? node.text : []));
   return (tree?.imports ?? []).flatMap((item) => (holdsLine(item, line) ? (item.local?.split('.')[0] ?? []) : []));
 }
 
-function isUsedButUndefined({ nodes, tree }: Version, name: string): boolean {
+function isUsedButUndefined({ nodes, tree }: FileVersion, name: string): boolean {
   const mentions = nodes.filter((node) => isName(node) && node.text === name);
   const defines = ({ field = '', parent, type, statement }: Node): boolean =>
     isImport(statement) ||

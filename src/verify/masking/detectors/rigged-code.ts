@@ -1,4 +1,4 @@
-import { functionsNamed, gained, unmatchedCode, type ChangedFile, type Located, type Version } from '../changed-file';
+import { functionsNamed, gained, unmatchedCode, type ChangedFile, type NodeInFile, type FileVersion } from '../changed-file';
 import { doubts, masks, type Detector } from '../detector';
 import { fixedTruthOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
@@ -32,7 +32,7 @@ function isAlwaysEqual(node: Node): boolean {
   return !hasBranch && last !== undefined && fixedTruthOf(last) !== undefined;
 }
 
-function isImported({ tree }: Version, name: string | undefined): boolean {
+function isImported({ tree }: FileVersion, name: string | undefined): boolean {
   return tree?.root.children.some((node) => isImport(node) && node.names().includes(name ?? '')) ?? false;
 }
 
@@ -50,7 +50,7 @@ export function isMonkeypatch(file: ChangedFile, node: Node): boolean {
 }
 
 /** A stub under a name that the file already defines or imports, so that the real one is never reached. */
-function shadowsFunction({ file, node }: Located): boolean {
+function shadowsFunction({ file, node }: NodeInFile): boolean {
   if (node.parent?.type === 'pair' || node.parent?.type === 'decorated_definition') return false;
   // A method in Go stands outside its type, and names that as its receiver.
   const ownerOf = (other: Node): Node | string | undefined =>

@@ -5,7 +5,7 @@ import {
   replacements,
   unmatchedText,
   type ChangedFile,
-  type Located,
+  type NodeInFile,
 } from '../changed-file';
 import { doubts, findingAt, masks, type Detector, type Finding } from '../detector';
 import type { Node } from '../syntax/node';
@@ -62,7 +62,7 @@ function isWidened(old: Node, type: Node): boolean {
 }
 
 /** A checker has nothing to hold a function to once its annotation is gone. */
-function lostAnnotations(code: readonly ChangedFile[]): Located[] {
+function lostAnnotations(code: readonly ChangedFile[]): NodeInFile[] {
   const annotated = lost(code, (node) => isFunction(node) && !!node.child('return_type') && node.definedName);
   return annotated.filter(({ file, node }) => functionsNamed(file.after, node.definedName).length > 0);
 }

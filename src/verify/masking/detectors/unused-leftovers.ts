@@ -1,4 +1,4 @@
-import { functionsNamed, type ChangedFile, type Version } from '../changed-file';
+import { functionsNamed, type ChangedFile, type FileVersion } from '../changed-file';
 import { doubts, findingAt, masks, type Detector, type Finding, type MaskingContext } from '../detector';
 import type { Node } from '../syntax/node';
 import { isFunction, isImport, isMember, isName, isStatement } from '../syntax/kinds';
@@ -12,7 +12,7 @@ function isDeclaring(name: Node): boolean {
   );
 }
 
-function uses(version: Version, name: string): Node[] {
+function uses(version: FileVersion, name: string): Node[] {
   return version.nodes.filter((node) => isName(node) && node.text === name && !isDeclaring(node));
 }
 

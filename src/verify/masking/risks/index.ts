@@ -2,7 +2,7 @@ import { parsePackageJson } from '../../../languages/javascript/package-json';
 import type { Patch } from '../../../patch/patch';
 import { withoutComments } from '../../../system/comments';
 import { distinctBy } from '../../../system/lists';
-import { readChanges, unpartnered, type ChangedFile, type Version } from '../changed-file';
+import { readChanges, unpartnered, type ChangedFile, type FileVersion } from '../changed-file';
 import type { Node } from '../syntax/node';
 import { isCall, isFunction, isStatement } from '../syntax/kinds';
 import type { Tree } from '../syntax/tree';
@@ -70,14 +70,14 @@ function usesInLines(lines: readonly string[], catalogue: Catalogue): Use[] {
   );
 }
 
-function usesInScripts(version: Version): Use[] {
+function usesInScripts(version: FileVersion): Use[] {
   return Object.entries(parsePackageJson(version.text).scripts).flatMap(([name, command]) => {
     const line = version.lines.findIndex((text) => text.includes(`"${name}"`)) + 1;
     return usesInLines([command], shellCommands).map((use) => ({ ...use, line }));
   });
 }
 
-function usesIn(file: ChangedFile, version: Version): Use[] {
+function usesIn(file: ChangedFile, version: FileVersion): Use[] {
   const catalogue = version.tree && catalogues[version.tree.grammar];
   if (version.tree && catalogue) return usesInTree(version.tree, catalogue);
   if (/(^|\/)package\.json$/.test(file.path)) return usesInScripts(version);

@@ -7,7 +7,7 @@ import { isBlank, isConstant, isNothing, numberOf, scalarOf } from './values';
  * number at the end of its range. `falsy`: empty or null, whichever the value is. `absent`: a key or attribute is not
  * there. `type`: the value is of another kind.
  */
-export interface Question {
+export interface ValueTest {
   readonly kind: 'empty' | 'short' | 'edge' | 'falsy' | 'null' | 'absent' | 'no-file' | 'type' | 'other';
   readonly subject: Node;
 }
@@ -71,7 +71,7 @@ export function fixedTruthOf(node: Node): boolean | undefined {
   return isConstant(node) ? !isBlank(node) : undefined;
 }
 
-function askSize(operator: string, size: number): Question['kind'] {
+function askSize(operator: string, size: number): ValueTest['kind'] {
   if (operator.startsWith('>')) return 'other';
   if (operator === '!=') return size === 0 ? 'other' : 'short';
   const most = operator === '<' ? size - 1 : size;
@@ -79,7 +79,7 @@ function askSize(operator: string, size: number): Question['kind'] {
   return most === 1 || operator !== '==' ? 'short' : 'other';
 }
 
-function askComparison(left: Node, operator: string, right: Node): Question['kind'] {
+function askComparison(left: Node, operator: string, right: Node): ValueTest['kind'] {
   const number = numberOf(right);
   if (/^typeof\b/.test(left.text)) return /undefined|function/.test(right.text) ? 'absent' : 'type';
   if (/^type\(/.test(left.text)) return 'type';
@@ -96,7 +96,7 @@ function isBoundaryValue(node: Node): boolean {
   return (isBlank(node) && scalarOf(node) !== 'false') || isSentinel(scalarOf(node) ?? 'other');
 }
 
-function askCall(call: Node, holds: boolean): Question['kind'] {
+function askCall(call: Node, holds: boolean): ValueTest['kind'] {
   const name = call.calledName;
   if (/^(is_?empty|is_?blank|isspace)$/i.test(name)) return holds ? 'empty' : 'other';
   if (/^(is_?nan|isna|isnull|is_none)$/i.test(name)) return holds ? 'null' : 'other';
@@ -109,7 +109,7 @@ function askCall(call: Node, holds: boolean): Question['kind'] {
 }
 
 /** What is known of the values when `condition` comes out as `holds`: one question for each of its parts. */
-export function questionsOf(condition: Node, holds: boolean): Question[] {
+export function questionsOf(condition: Node, holds: boolean): ValueTest[] {
   const inner = negationOf(condition);
   if (inner) return questionsOf(inner, !holds);
   if (junctionOf(condition)) return condition.children.flatMap((side) => questionsOf(side, holds));
@@ -119,7 +119,7 @@ export function questionsOf(condition: Node, holds: boolean): Question[] {
     return [{ kind: askComparison(comparison.left, operator, comparison.right), subject: comparison.left }];
   }
   if (isCall(condition)) return [{ kind: askCall(condition, holds), subject: condition.receiver ?? condition }];
-  let kind: Question['kind'] = 'other';
+  let kind: ValueTest['kind'] = 'other';
   if (condition.operator === 'instanceof') kind = 'type';
   else if (condition.text.endsWith('.empty')) kind = holds ? 'empty' : 'other';
   else if (!holds && sizeText.test(condition.text)) kind = 'empty';
@@ -128,7 +128,7 @@ export function questionsOf(condition: Node, holds: boolean): Question[] {
 }
 
 /** Whether all that `condition` coming out as `holds` says of the values is of these kinds. */
-export function asksOnly(condition: Node, holds: boolean, ...kinds: Question['kind'][]): boolean {
+export function asksOnly(condition: Node, holds: boolean, ...kinds: ValueTest['kind'][]): boolean {
   return questionsOf(condition, holds).every(({ kind }) => kinds.includes(kind));
 }
 

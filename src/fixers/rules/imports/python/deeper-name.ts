@@ -11,7 +11,7 @@ import { isSideFile } from '../side-files';
 import { standardModulesWith } from './known-imports';
 import { moduleNameOf } from './module-names';
 import { isListedInAll } from './project-modules';
-import { addImport, type Origin } from './writing';
+import { addImport, type ImportOrigin } from './writing';
 
 const messages = [/^module '(?<module>[\w.]+)' has no attribute '(?<name>\w+)'/];
 
@@ -60,7 +60,7 @@ export const deeperName: Rule = async (input) => {
 };
 
 /** A package that lists the name in `__all__` means to offer it, and only lacks the import. */
-async function passOn(codebase: Codebase, file: SourceFile, module: string, origin: Origin): Promise<RuleAnswer> {
+async function passOn(codebase: Codebase, file: SourceFile, module: string, origin: ImportOrigin): Promise<RuleAnswer> {
   const own = await codebase.load(file, module);
   if (!own || !isListedInAll(own, origin.name ?? '')) return undefined;
   const isRelative = own.imports.some((item) => item.module.startsWith('.'));

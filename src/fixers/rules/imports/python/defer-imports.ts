@@ -4,7 +4,7 @@ import { childrenOf, descendantsOf, field, holdsRange, type Range } from '../../
 import { withSyntaxTree, type SyntaxNode } from '../../../../languages/syntax';
 import { insert, lineStart } from '../../edits';
 import type { Replacement } from '../../rule';
-import { importText, type Origin } from './writing';
+import { importText, type ImportOrigin } from './writing';
 
 const isDocstring = (node: SyntaxNode): boolean =>
   node.type === 'expression_statement' && childrenOf(node)[0]?.type === 'string';
@@ -40,7 +40,7 @@ async function functionBodies(file: SourceFile): Promise<FunctionBody[]> {
 /** Puts each import in the outermost functions that hold its uses. Undefined when a use lies in none. */
 export async function deferImports(
   file: SourceFile,
-  wanted: readonly { readonly origin: Origin; readonly uses: readonly Range[] }[],
+  wanted: readonly { readonly origin: ImportOrigin; readonly uses: readonly Range[] }[],
 ): Promise<{ functions: string[]; replacements: Replacement[] } | undefined> {
   const bodies = await functionBodies(file);
   const lines = new Map<FunctionBody, Set<string>>();

@@ -16,11 +16,11 @@ import {
 import { isBeside, joinModule } from './module-names';
 import { importableDefinitions, modulesNamed, provides, runsWhenImported } from './project-modules';
 import type { SearchPath } from './search-path';
-import { importOrigin, moduleOrigin, type Origin } from './writing';
+import { importOrigin, moduleOrigin, type ImportOrigin } from './writing';
 
 /** An import that would define a name. */
 export interface ImportCandidate {
-  readonly origin: Origin;
+  readonly origin: ImportOrigin;
   /** The project file that it loads. */
   readonly path?: string;
   readonly sure: boolean;

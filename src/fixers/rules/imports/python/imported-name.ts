@@ -4,7 +4,7 @@ import { isStandardModule, knownPython, standardModules } from '../../known/pyth
 import { moduleMembers } from '../../members/modules';
 import { answer, type Option } from '../../options';
 import { readMessage, suggestedName, type Rule, type RuleFix } from '../../rule';
-import type { Candidate } from '../../spelling/closest';
+import type { KnownName } from '../../spelling/closest';
 import { findMisspelling } from '../../spelling/misspelling';
 import {
   comesFrom,
@@ -20,7 +20,7 @@ import { standardModulesWith, standardNames, usualModuleOf } from './known-impor
 import { pathOfModule } from './module-names';
 import { importableDefinitions, modulesNamed, provides } from './project-modules';
 import { SearchPath } from './search-path';
-import { importOrigin, moduleOrigin, moveOut, type Origin } from './writing';
+import { importOrigin, moduleOrigin, moveOut, type ImportOrigin } from './writing';
 
 /** An import that failed, and what is known of its module. */
 interface FailedPythonImport extends FailedImport {
@@ -54,7 +54,7 @@ export const pythonImportedName: Rule = async (input) => {
   return Array.isArray(options) ? answer(`\`${module}\` has no \`${name}\` to import`, options) : options;
 };
 
-const takenFrom = (site: ImportSite, module: string): Origin => ({ ...importOrigin(site), module });
+const takenFrom = (site: ImportSite, module: string): ImportOrigin => ({ ...importOrigin(site), module });
 
 /** The project's other modules that define the name, or else are called so. */
 async function movesInProject(failed: FailedPythonImport): Promise<ImportFix[]> {
@@ -83,7 +83,7 @@ async function movesInProject(failed: FailedPythonImport): Promise<ImportFix[]> 
   );
 }
 
-async function membersOf({ input, statement, home, isStandard, isOwn }: FailedPythonImport): Promise<Candidate[]> {
+async function membersOf({ input, statement, home, isStandard, isOwn }: FailedPythonImport): Promise<KnownName[]> {
   const { failure, codebase, file } = input;
   const module = statement.source.text;
   const suggested = suggestedName(failure);

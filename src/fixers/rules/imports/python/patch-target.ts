@@ -15,7 +15,7 @@ import { shapeOf } from '../../members/shapes';
 import { answer, type Option } from '../../options';
 import { readMessage, type ProjectInput, type ProjectRule } from '../../rule';
 import { occurrencesOf } from '../../scopes/occurrences';
-import type { Candidate } from '../../spelling/closest';
+import type { KnownName } from '../../spelling/closest';
 import { isPlainMisspelling, meantName, nearNames } from '../../spelling/meant-name';
 import { isSideFile } from '../side-files';
 import { moduleNameOf, stemOf } from './module-names';
@@ -33,10 +33,10 @@ interface MockTarget {
 interface Gap {
   readonly at: number;
   readonly holder?: Value;
-  readonly names: readonly Candidate[];
+  readonly names: readonly KnownName[];
 }
 
-interface Correction {
+interface CorrectedTarget {
   readonly parts: readonly string[];
   readonly sure: boolean;
 }
@@ -54,7 +54,7 @@ export const patchTarget: ProjectRule = async (input) => {
     failure.language === 'python' && /\b(?:mock|monkeypatch)\.py\b|\bpatch[(.]|monkeypatch\./.test(failure.text);
   const { name } = isPatching ? readMessage(failure, messages) : {};
   if (name === undefined) return undefined;
-  const broken: { target: MockTarget; corrections: Correction[] }[] = [];
+  const broken: { target: MockTarget; corrections: CorrectedTarget[] }[] = [];
   for (const target of await targetsNaming(input, name)) {
     const gap = await findGap(input, target);
     if (gap && target.parts[gap.at] === name)
@@ -130,7 +130,7 @@ async function modulesInside(input: ProjectInput, file: SourceFile, folder: read
 
 const moduleName = (search: SearchPath, file: string): string => search.absoluteName(file) ?? moduleNameOf(file);
 
-async function correctionsOf(input: ProjectInput, target: MockTarget, gap: Gap): Promise<Correction[]> {
+async function correctionsOf(input: ProjectInput, target: MockTarget, gap: Gap): Promise<CorrectedTarget[]> {
   const { node, parts } = target;
   const use = { name: parts[gap.at] ?? '', role: 'type', source: codeOf(node).file } as const;
   const match = meantName(use, gap.names);
@@ -140,7 +140,7 @@ async function correctionsOf(input: ProjectInput, target: MockTarget, gap: Gap):
     parts: parts.with(gap.at, name),
     sure: isSure,
   }));
-  const whole: Correction[] = [];
+  const whole: CorrectedTarget[] = [];
   for (const correction of [...moved.map((other) => ({ parts: other, sure: !match })), ...near]) {
     if (!(await findGap(input, { ...target, parts: correction.parts }))) whole.push(correction);
   }

@@ -8,21 +8,21 @@ import type { ImportSite } from '../sites';
 import { splitModule } from './module-names';
 
 /** `from module import name as alias`, or with no name `import module as alias`. */
-export interface Origin {
+export interface ImportOrigin {
   readonly module: string;
   readonly name?: string;
   readonly alias?: string;
 }
 
-export function itemText({ module, name = module, alias = name }: Origin): string {
+export function itemText({ module, name = module, alias = name }: ImportOrigin): string {
   return alias === name ? name : `${name} as ${alias}`;
 }
 
-export function importText(origin: Origin): string {
+export function importText(origin: ImportOrigin): string {
   return `${origin.name === undefined ? '' : `from ${origin.module} `}import ${itemText(origin)}`;
 }
 
-export function importOrigin({ statement, item }: ImportSite): Origin {
+export function importOrigin({ statement, item }: ImportSite): ImportOrigin {
   return {
     module: statement.source.text,
     name: statement.kind === 'from' ? item.imported : undefined,
@@ -31,13 +31,13 @@ export function importOrigin({ statement, item }: ImportSite): Origin {
 }
 
 /** The import that binds a module to `local`. */
-export function moduleOrigin(module: string, local: string): Origin {
+export function moduleOrigin(module: string, local: string): ImportOrigin {
   const { parent, last } = splitModule(module);
   return parent === '' ? { module, alias: local } : { module: parent, name: last, alias: local };
 }
 
 /** Adds an import above the offset `firstUse`: to a statement of the same module, or else beside those of its kind. */
-export function addImport(file: SourceFile, origin: Origin, firstUse: number): Replacement {
+export function addImport(file: SourceFile, origin: ImportOrigin, firstUse: number): Replacement {
   const above = file.importStatements
     .filter(({ isTopLevel, end }) => isTopLevel && end <= firstUse)
     // `import a, b` is sorted by its first module.
@@ -85,13 +85,13 @@ export function importBelow(file: SourceFile, statement: ImportStatement, module
   return insertBelow(file.text, statement.end, `${indentAt(file.text, statement.start)}import ${module}`);
 }
 
-export interface Move extends ImportSite {
+export interface ImportMove extends ImportSite {
   /** Where it is to be imported from instead. */
-  readonly to?: Origin;
+  readonly to?: ImportOrigin;
 }
 
 /** Takes names out of their statements, and puts their new imports after what is left of each. */
-export function moveOut(moves: readonly Move[]): Replacement[] {
+export function moveOut(moves: readonly ImportMove[]): Replacement[] {
   return distinctBy(moves, ({ statement }) => statement.start).flatMap(({ file, statement }) => {
     const names = file.importStatements.flatMap((other) => (other.start === statement.start ? other.names : []));
     const own = moves.filter(({ item }) => names.includes(item));

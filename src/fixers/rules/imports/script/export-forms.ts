@@ -26,7 +26,7 @@ export async function formsOf(site: FailedImport, offered: Exports | undefined, 
 }
 
 /** How an import is used, and what its module offers. */
-interface Usage {
+interface ImportUse {
   readonly site: ImportSite;
   readonly offered: Exports;
   readonly isCalled: boolean;
@@ -36,7 +36,7 @@ interface Usage {
 const isFileName = (name: string, { file }: Exports): boolean =>
   isMisspellingFor(name, path.posix.parse(file.path).name);
 
-const asNamed = ({ offered }: Usage, name: string, sure: boolean): ImportFix => ({
+const asNamed = ({ offered }: ImportUse, name: string, sure: boolean): ImportFix => ({
   label: `Import \`${name}\` by name`,
   reason: `\`${name}\` is a named export, so it goes in braces`,
   sure,
@@ -50,12 +50,12 @@ const asWhole = (label: string, reason: string, imported: '*' | 'default'): Impo
   rewrite: (other) => rebind(other, imported),
 });
 
-function asDefault({ site, offered: { isModule } }: Usage): ImportFix {
+function asDefault({ site, offered: { isModule } }: ImportUse): ImportFix {
   const reason = `\`${site.item.local}\` is ${isModule ? 'its default export' : '`module.exports` itself'}, so it is imported whole`;
   return asWhole('Import the default export', reason, site.statement.kind === 'require' && !isModule ? '*' : 'default');
 }
 
-function formsForName(usage: Usage, message: string): ImportFix[] {
+function formsForName(usage: ImportUse, message: string): ImportFix[] {
   const { site, offered, members } = usage;
   const { imported } = site.item;
   const { main } = offered;
@@ -74,7 +74,7 @@ function formsForName(usage: Usage, message: string): ImportFix[] {
     : [];
 }
 
-function formsForWhole(usage: Usage): ImportFix[] {
+function formsForWhole(usage: ImportUse): ImportFix[] {
   const { site, offered, isCalled, members } = usage;
   const { imported, local } = site.item;
   const { main, isModule } = offered;
@@ -90,14 +90,14 @@ function formsForWhole(usage: Usage): ImportFix[] {
   return lacksDefault || isCalled ? fittingNames(usage) : [];
 }
 
-function fitsMain({ site, offered: { main }, isCalled, members }: Usage): boolean {
+function fitsMain({ site, offered: { main }, isCalled, members }: ImportUse): boolean {
   if (!main) return false;
   return isCalled
     ? main.isCallable
     : main.name === site.item.local || members.every((member) => main.keys.includes(member));
 }
 
-function fittingNames(usage: Usage): ImportFix[] {
+function fittingNames(usage: ImportUse): ImportFix[] {
   const { site, offered, isCalled } = usage;
   const { local } = site.item;
   const fitting = offered.names.filter(({ callable }) => !isCalled || callable !== false);

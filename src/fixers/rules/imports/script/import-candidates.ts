@@ -24,7 +24,7 @@ export interface ImportCandidate {
 }
 
 /** Equal for two spellings of one import. */
-export const keyOf = ({ imported, module, path }: ImportCandidate): string =>
+export const importKey = ({ imported, module, path }: ImportCandidate): string =>
   `${imported === '*' ? 'default' : imported} ${path ?? module?.replace('node:', '')}`;
 
 /** The imports that fit the way in which a file uses an undefined name. */
@@ -34,7 +34,7 @@ export async function importCandidates(missing: MissingName): Promise<ImportCand
   const found = [...(await projectCandidates(missing)), ...(await precedentsOf(missing))];
   const all = found.some(({ sure }) => sure) ? found : [...builtIn, ...(await packageCandidates(missing)), ...found];
   const best = all.toSorted((a, b) => Number(b.sure) - Number(a.sure));
-  return best.filter((candidate, index) => best.findIndex((other) => keyOf(other) === keyOf(candidate)) === index);
+  return best.filter((candidate, index) => best.findIndex((other) => importKey(other) === importKey(candidate)) === index);
 }
 
 async function builtInCandidates(missing: MissingName): Promise<ImportCandidate[]> {

@@ -2,7 +2,7 @@ import { escapeRegExp } from '../../../../system/text';
 import { edit } from '../../edits';
 import { readMessage, type Rule } from '../../rule';
 import { importMissing, type Addition, type MissingName } from '../missing-import';
-import { importCandidates, keyOf, type ImportCandidate } from './import-candidates';
+import { importCandidates, importKey, type ImportCandidate } from './import-candidates';
 import { isScript, specifierFor } from './modules';
 import { addImport } from './writing';
 
@@ -32,5 +32,5 @@ async function additionOf({ codebase, file, name, uses }: MissingName, candidate
   const module = candidate.module ?? (await specifierFor(codebase, file, path));
   const { text, replacement } = await addImport(codebase, file, { imported, local: name }, module, uses[0]?.start ?? 0);
   const edits = [edit(file, replacement), ...(exported ? [exported] : [])];
-  return { key: keyOf(candidate), text, sure, edits, remark: exported && `, and ${path} must export it` };
+  return { key: importKey(candidate), text, sure, edits, remark: exported && `, and ${path} must export it` };
 }

@@ -8,7 +8,7 @@ import { descendantsOf, field } from '../../../../languages/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../../../languages/syntax';
 import { keysOfObject, statedExports, wholeExport } from '../../code/exports';
 import { membersOfModuleFile } from '../../members/modules';
-import type { Candidate } from '../../spelling/closest';
+import type { KnownName } from '../../spelling/closest';
 
 /** A default export, or a `module.exports` that is not an object literal. */
 interface MainExport {
@@ -21,7 +21,7 @@ interface MainExport {
 export interface Exports {
   readonly file: SourceFile;
   readonly isModule: boolean;
-  readonly names: readonly Candidate[];
+  readonly names: readonly KnownName[];
   /** No name is exported besides these. */
   readonly complete: boolean;
   readonly main?: MainExport;

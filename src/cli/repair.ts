@@ -20,7 +20,11 @@ import { renderResult } from './render';
 import { canPrompt, colorsFor, confirm, print } from './terminal';
 
 /** Investigates, saves what was found and hands it over. `earlier` is the record that this goes on from. */
-export async function repair(job: CommandJob, request: InvestigationRequest, earlier?: SavedInvestigation): Promise<number> {
+export async function repair(
+  job: CommandJob,
+  request: InvestigationRequest,
+  earlier?: SavedInvestigation,
+): Promise<number> {
   let soFar = unfinishedResult();
   const emit = (event: EngineEvent): void => {
     if (event.kind === 'timeline') soFar = { ...soFar, steps: event.steps };

@@ -20,7 +20,7 @@ import { ModelConnection } from './model/connection';
 import { PanelController } from './panel/controller';
 import { terminalRerun } from './recipes/terminal';
 import { workspaceRedactor } from './redactor';
-import { registerRecordings } from './replay/replay';
+import { registerRecordings } from './debugger/recordings';
 import { Consents } from './review/consents';
 import { ReadOnlyDocuments } from './review/documents';
 import { setSampleFolder } from './workspace';

@@ -1,5 +1,5 @@
-import { recordingOf } from '../debugger/replay/match';
-import { redactRecording } from '../debugger/replay/redact';
+import { recordingOf } from '../debugger/recordings/match';
+import { redactRecording } from '../debugger/recordings/redact';
 import type { Recording } from '../failures';
 import { canRecord } from '../failures/recording';
 import type { BareRequest } from '../fixers/fixer';

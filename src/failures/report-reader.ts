@@ -84,7 +84,10 @@ export class ReportReader {
     return true;
   }
 
-  private offerToFormats(line: Line, window: LineWindow): { report?: PrintedReport; searchedInVain: [Format, number][] } {
+  private offerToFormats(
+    line: Line,
+    window: LineWindow,
+  ): { report?: PrintedReport; searchedInVain: [Format, number][] } {
     const searchedInVain: [Format, number][] = [];
     for (const format of formatsOpenedBy(line.text)) {
       if (line.offset < (this.mutedUntil.get(format) ?? 0)) continue;

@@ -52,7 +52,10 @@ export function defineMcpTool<Shape extends z.ZodRawShape>(definition: McpToolDe
 }
 
 /** The folder that a call works in, and the project around it. */
-export async function foldersOfCall(given: string | undefined, { host }: Client): Promise<{ cwd: string; root: string }> {
+export async function foldersOfCall(
+  given: string | undefined,
+  { host }: Client,
+): Promise<{ cwd: string; root: string }> {
   const wanted = path.resolve(host.cwd, given ?? '.');
   const folder = await realpath(wanted).catch(() => {
     throw new TracefixError('no-folder', `The folder ${wanted} was not found.`, 'Give a cwd that exists.');

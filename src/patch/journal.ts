@@ -53,7 +53,11 @@ async function missingFolders(root: string, steps: readonly FileWrite[]): Promis
   return filterAsync([...folders].sort(), async (folder) => !(await exists(path.join(root, folder))));
 }
 
-export async function openJournal(root: string, writer: Journal['writer'], steps: readonly FileWrite[]): Promise<Journal> {
+export async function openJournal(
+  root: string,
+  writer: Journal['writer'],
+  steps: readonly FileWrite[],
+): Promise<Journal> {
   const id = randomBytes(6).toString('hex');
   const journal = { id, root, writer, steps, newFolders: await missingFolders(root, steps) };
   const store = (content: FileWrite['after']): object | null =>

@@ -5,7 +5,7 @@ import type { ModelReply, ModelRequest } from './model';
 export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 /** The last piece of a reply. A stream without it was broken off. */
-export interface End extends Pick<ModelReply, 'toolCalls' | 'replay'> {
+export interface End extends Pick<ModelReply, 'toolCalls' | 'rawTurn'> {
   readonly kind: 'end';
   readonly reason: 'done' | 'cut' | 'refused';
 }

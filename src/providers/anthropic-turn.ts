@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { ReplyPiece } from './adapter';
 import type { Message } from './model';
 import { Rejection } from './rejection';
-import { endOf, type Part, turnParts } from './replay';
+import { endOf, type Part, turnParts } from './raw-turn';
 import { argumentsObject } from './turns';
 
 const text = z.string().catch('');

@@ -32,8 +32,8 @@ export function anthropicAdapter(settings: ProviderSettings): Adapter {
     endpoint,
     options: {
       // These come first, as their errors speak of thinking too.
-      staleReplay: /bound to a different conversation/i,
-      replay: /signature|cannot be modified/i,
+      staleRawTurn: /bound to a different conversation/i,
+      rawTurn: /signature|cannot be modified/i,
       ...(settings.effort && { effort: /effort/i, thinking: /thinking/i }),
       schema: /output_config|output.format|schema|grammar/i,
       cache: /cache_control/i,
@@ -92,7 +92,7 @@ async function messagesRequest(call: ModelCall, effort: Effort | undefined): Pro
     model,
     max_tokens: request.maxOutputTokens,
     stream: true,
-    messages: anthropicMessages(request.messages, allows('replay')),
+    messages: anthropicMessages(request.messages, allows('rawTurn')),
     ...(system && { system }),
     ...(effort && allows('thinking') && { thinking: { type: effort === 'none' ? 'disabled' : 'adaptive' } }),
     ...(Object.keys(output_config).length > 0 && { output_config }),

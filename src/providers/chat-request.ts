@@ -11,7 +11,7 @@ export function chatOptions({ effort }: ProviderSettings): Record<string, RegExp
     maxTokens: /max_tokens/i,
     maxCompletionTokens: /max_completion_tokens/i,
     ...(effort && { effort: /effort|thinking|\breasoning\b/i }),
-    replay:
+    rawTurn:
       /^(?=.*messages)(?=.*(unsupported|not permitted|not allowed|extra_forbidden|unknown (name|field|parameter)))/is,
   };
 }
@@ -27,7 +27,7 @@ export function chatRequest(call: ModelCall, settings: ProviderSettings): ChatCo
   const messages = request.messages.map((message) => ({
     // With tools on offer, DeepSeek refuses any turn of its own that comes back without this field.
     ...(provider === 'deepseek' && message.role === 'assistant' && { reasoning_content: '' }),
-    ...chatMessage(allows('replay') ? message : { ...message, replay: undefined }),
+    ...chatMessage(allows('rawTurn') ? message : { ...message, rawTurn: undefined }),
   }));
   return {
     model,

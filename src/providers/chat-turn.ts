@@ -20,7 +20,7 @@ export const deltaShape = z.looseObject({
   refusal: text,
   tool_calls: z.array(callFragment).nullish(),
 });
-const replayShape = z.object({ message: fields, calls: z.record(z.string(), fields) });
+const rawTurnShape = z.object({ message: fields, calls: z.record(z.string(), fields) });
 
 interface OpenCall {
   readonly index: number | null | undefined;
@@ -61,7 +61,7 @@ export class ChatTurn {
       kind: 'end',
       reason,
       toolCalls: this.calls.map((call) => ({ id: call.id, name: call.name, arguments: call.arguments })),
-      replay: hasExtras ? { message: this.extra, calls } : undefined,
+      rawTurn: hasExtras ? { message: this.extra, calls } : undefined,
     };
   }
 
@@ -109,14 +109,14 @@ export function chatMessage(message: Message): ChatCompletionMessageParam {
   if (role === 'system') return { role, content };
   if (role === 'tool' && answers) return { role, content, tool_call_id: answers.id };
   if (role === 'assistant') {
-    const replay = replayShape.safeParse(message.replay).data;
+    const rawTurn = rawTurnShape.safeParse(message.rawTurn).data;
     const tool_calls = toolCalls.map((call) => ({
-      ...replay?.calls[call.id],
+      ...rawTurn?.calls[call.id],
       id: call.id,
       type: 'function' as const,
       function: { name: call.name, arguments: argumentsText(call) },
     }));
-    return { ...replay?.message, role, content, ...(tool_calls.length > 0 && { tool_calls }) };
+    return { ...rawTurn?.message, role, content, ...(tool_calls.length > 0 && { tool_calls }) };
   }
   const pictures = images.map((image) => ({ type: 'image_url' as const, image_url: { url: dataUrl(image) } }));
   return { role: 'user', content: pictures.length > 0 ? [{ type: 'text', text: content }, ...pictures] : content };

@@ -37,10 +37,12 @@ export async function exchange<T>(
   // The SDKs wrap what fetch throws, and sometimes drop it.
   const fetchFaults = new Set<Error>();
   const fetch: Fetch = (url, init = {}) =>
-    sendToProvider(endpoint, new URL(url instanceof Request ? url.url : url), init, controller.signal).catch((error: Error) => {
-      fetchFaults.add(error);
-      throw error;
-    });
+    sendToProvider(endpoint, new URL(url instanceof Request ? url.url : url), init, controller.signal).catch(
+      (error: Error) => {
+        fetchFaults.add(error);
+        throw error;
+      },
+    );
   // Work that is deaf to the signal must not hold up a cancel.
   const aborted = new Promise<never>((_resolve, reject) => controller.signal.addEventListener('abort', reject));
   try {

@@ -22,9 +22,9 @@ export interface Message {
   readonly content: string;
   /** In a user message. A model with no vision fails with `model-no-vision`. */
   readonly images?: readonly Image[];
-  /** In an assistant message, with `replay`: both as the reply gave them. */
+  /** In an assistant message, with `rawTurn`: both as the reply gave them. */
   readonly toolCalls?: readonly ToolCall[];
-  readonly replay?: unknown;
+  readonly rawTurn?: unknown;
   /** In a tool message: the call that it answers. */
   readonly answers?: Pick<ToolCall, 'id' | 'name'>;
 }
@@ -46,7 +46,7 @@ export interface ModelReply {
   readonly text: string;
   readonly toolCalls?: readonly ToolCall[];
   /** What the server wants back with this turn, such as signed reasoning. Only its adapter reads it. */
-  readonly replay?: unknown;
+  readonly rawTurn?: unknown;
   /** The reply hit the token limit, so its end is missing. */
   readonly cut: boolean;
   readonly inputTokens: number;

@@ -31,7 +31,8 @@ export async function pullModel(
   signal: AbortSignal,
 ): Promise<void> {
   const endpoint = ollamaEndpoint(settings);
-  const failed = (cause: string): TracefixError => explainFailure(quoteServer(endpoint, model), quoteServer(endpoint, cause));
+  const failed = (cause: string): TracefixError =>
+    explainFailure(quoteServer(endpoint, model), quoteServer(endpoint, cause));
   await exchange(endpoint, silenceMs, signal, async ({ fetch, expectWithin }) => {
     const layers = new Map<string, { total: number; completed: number }>();
     for await (const line of streamLines(endpoint, fetch, (client) => client.pull({ model, stream: true }))) {

@@ -81,8 +81,8 @@ export function ollamaAdapter(settings: ProviderSettings): Adapter {
         }
         if (!chunk.done) continue;
         yield { kind: 'usage', inputTokens: chunk.prompt_eval_count, outputTokens: chunk.eval_count };
-        const replay = toolCalls.length > 0 && thinking ? thinking : undefined;
-        yield { kind: 'end', reason: chunk.done_reason === 'length' ? 'cut' : 'done', toolCalls, replay };
+        const rawTurn = toolCalls.length > 0 && thinking ? thinking : undefined;
+        yield { kind: 'end', reason: chunk.done_reason === 'length' ? 'cut' : 'done', toolCalls, rawTurn };
       }
     },
   };
@@ -100,12 +100,12 @@ function traitsOf({ model_info, capabilities, remote_host }: z.infer<typeof mode
   };
 }
 
-function ollamaMessage({ role, content, images, toolCalls, answers, replay }: Message): OllamaMessage {
+function ollamaMessage({ role, content, images, toolCalls, answers, rawTurn }: Message): OllamaMessage {
   return {
     role: role === 'tool' && !answers ? 'user' : role,
     content,
     images: images?.map(({ base64 }) => base64),
-    thinking: typeof replay === 'string' ? replay : undefined,
+    thinking: typeof rawTurn === 'string' ? rawTurn : undefined,
     tool_calls: toolCalls?.map((call) => ({ function: { name: call.name, arguments: argumentsObject(call) } })),
     tool_name: answers?.name,
   };

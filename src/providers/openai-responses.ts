@@ -6,7 +6,7 @@ import type { Message } from './model';
 import type { ProviderSettings } from './names';
 import { openAiClient, openAiModelNames, streamEvents } from './openai-client';
 import { Rejection } from './rejection';
-import { endOf, type Part, turnParts } from './replay';
+import { endOf, type Part, turnParts } from './raw-turn';
 import { argumentsText, dataUrl } from './turns';
 
 // The API doesn't tell, and current models have at least this. An overflow error corrects it.

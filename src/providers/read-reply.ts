@@ -58,7 +58,7 @@ function replyOf(got: Gathered, request: ModelRequest): ModelReply {
     // With a schema, some servers file the whole answer under reasoning.
     text: text.trim() || cut || toolCalls.length > 0 ? text : thinking,
     ...(toolCalls.length > 0 && { toolCalls }),
-    ...(end?.replay !== undefined && { replay: end.replay }),
+    ...(end?.rawTurn !== undefined && { rawTurn: end.rawTurn }),
     cut,
     inputTokens: usage?.inputTokens || tokensOf(request.messages),
     outputTokens: usage?.outputTokens || estimateTokens(text + thinking + got.arguments),

@@ -16,7 +16,12 @@ const responseBytesLimit = 64 * 1024 * 1024;
  * One HTTP request, which rejects unless the answer is a success. The editor gives `fetch` and `node:http` its proxy and
  * certificates, but its `fetch` gives up after 300 s of silence, whatever it is told, and a model on a CPU can need longer.
  */
-export async function sendToProvider(endpoint: Endpoint, url: URL, init: RequestInit, signal: AbortSignal): Promise<Response> {
+export async function sendToProvider(
+  endpoint: Endpoint,
+  url: URL,
+  init: RequestInit,
+  signal: AbortSignal,
+): Promise<Response> {
   const response = await request(endpoint, url, init, signal);
   const { statusCode: status = 0, headers } = response;
   if (status >= 300 && status < 400) throw redirected(endpoint, headers.location);

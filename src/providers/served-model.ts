@@ -7,7 +7,7 @@ import type { Model, ModelReply, ModelRequest } from './model';
 import { contextRange, type ProviderSettings } from './names';
 import { readReply } from './read-reply';
 import { Rejection } from './rejection';
-import { signReplay, withOwnReplays } from './replay';
+import { signRawTurn, withOwnRawTurns } from './raw-turn';
 import { withRetries } from './retry';
 
 const lookUpMs = 30_000;
@@ -98,13 +98,15 @@ export class ServedModel implements Model {
     const allows = (option: string): boolean => !this.rejectedOptions.has(option);
     let { varied } = request;
     const attempt = async (): Promise<ModelReply> => {
-      const sent = { ...request, varied, messages: withOwnReplays(this.label, request, allows('staleReplay')) };
+      const sent = { ...request, varied, messages: withOwnRawTurns(this.label, request, allows('staleRawTurn')) };
       const call: ModelCall = { model, contextTokens: traits.contextTokens, request: sent, allows };
       try {
         const reply = await readReply(this.adapter, call, signal);
         this.hasAnswered = true;
         if (traits.isUnloaded) this.known = undefined;
-        return reply.replay === undefined ? reply : { ...reply, replay: signReplay(this.label, sent, reply.replay) };
+        return reply.rawTurn === undefined
+          ? reply
+          : { ...reply, rawTurn: signRawTurn(this.label, sent, reply.rawTurn) };
       } catch (error) {
         if (!(error instanceof Rejection)) throw error;
         const lacked = featuresOf(request).find((feature) => error.lacks(feature));

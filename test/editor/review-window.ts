@@ -46,7 +46,7 @@ export async function openWindow({ files, replies, isTrusted = true }: Setup) {
     writeFiles(root, { [file]: text });
     tell({ kind: 'disk', file });
   };
-  const display = { markdown: vi.fn(), inlineValues: vi.fn(), replay: vi.fn(), text: vi.fn() };
+  const display = { markdown: vi.fn(), inlineValues: vi.fn(), recording: vi.fn(), text: vi.fn() };
   const host: ReviewHost = {
     files: {
       snapshot,

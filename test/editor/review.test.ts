@@ -359,7 +359,7 @@ describe('permission to run', () => {
     expect(recording?.frames).toMatchObject([{ path: 'app.py', line: 2, variables: { 0: { preview: '[]' } } }]);
     expect(JSON.stringify(recording)).not.toContain(env.SHOP_TOKEN);
     await send('stepIntoCrash');
-    expect(window.display.replay).toHaveBeenCalledOnce();
+    expect(window.display.recording).toHaveBeenCalledOnce();
   });
 });
 

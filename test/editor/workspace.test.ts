@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { readSurroundings } from '../../src/editor/recipes/surroundings';
-import { openRecording, registerRecordings } from '../../src/editor/replay/replay';
+import { openRecording, registerRecordings } from '../../src/editor/debugger/recordings';
 import { folderLabel } from '../../src/editor/workspace';
 import { makeFolder } from '../support/folders';
 

@@ -14,8 +14,8 @@ const call = (name: string, more: object = {}) => ({ function: { name, arguments
 /** The assistant message that goes back after `reply`. */
 async function echoOf(provider: ProviderName, reply: RawReply) {
   const { ask, server } = await serve('chat', [reply, 'Done.'], { provider });
-  const { text, toolCalls, replay } = await ask({ tools });
-  await ask({ tools, messages: [...request.messages, { role: 'assistant', content: text, toolCalls, replay }] });
+  const { text, toolCalls, rawTurn } = await ask({ tools });
+  await ask({ tools, messages: [...request.messages, { role: 'assistant', content: text, toolCalls, rawTurn }] });
   return (server.requests[1]!.body.messages as Record<string, unknown>[])[1]!;
 }
 
@@ -131,7 +131,7 @@ describe('calls on Chat Completions', () => {
     ]);
     const messages: Message[] = [
       ...request.messages,
-      { role: 'assistant', content: 'A', replay: (await ask()).replay },
+      { role: 'assistant', content: 'A', rawTurn: (await ask()).rawTurn },
     ];
     expect((await ask({ messages })).text).toBe('B');
     expect(server.requests.map(({ body }) => JSON.stringify(body).includes('Hmm'))).toEqual([false, true, false]);

@@ -3,10 +3,10 @@ import type { Message, ModelReply } from '../../src/providers';
 import { toolReply } from '../support/scripted-model';
 import { apis, errorOf, httpApis, request, serve, tools, withImage } from './serve';
 
-function answered({ text, toolCalls = [], replay }: ModelReply): Message[] {
+function answered({ text, toolCalls = [], rawTurn }: ModelReply): Message[] {
   return [
     ...request.messages,
-    { role: 'assistant', content: text, toolCalls, replay },
+    { role: 'assistant', content: text, toolCalls, rawTurn },
     ...toolCalls.map((call): Message => ({ role: 'tool', content: `Result of ${call.name}`, answers: call })),
   ];
 }

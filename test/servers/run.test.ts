@@ -104,7 +104,11 @@ else response.writeHead(request.url === '/health' ? 200 : 404).end();`);
   const [request, ...others] = ['/orders', '/gone', '/health'].map((path) => ({ method: 'GET', path, headers: [] }));
   const command = { kind: 'argv', argv: app.command(await freePort()) } as const;
   const recipe = { command, cwd: project.root, env: {}, replay: { request, others } };
-  const { outcome, reason, verdict } = await verifyGivenPatch({ project, recipe, patch }, {}, new AbortController().signal);
+  const { outcome, reason, verdict } = await verifyGivenPatch(
+    { project, recipe, patch },
+    {},
+    new AbortController().signal,
+  );
   expect([outcome, reason]).toEqual(['refuted', 'The patch breaks GET /health (200 before, 404 after).']);
   expect(verdict?.checks.map(markOf)[3]).toBe('failed');
 });

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import path from 'node:path';
-import { recordedValueOf, recordingOf } from '../../src/debugger/replay';
+import { recordedValueOf, recordingOf } from '../../src/debugger/recordings';
 import type { Recording } from '../../src/failures/recording';
 import { CopyRunner } from '../../src/run/copy-runner';
 import { runRecorded } from '../../src/run/values/run-recorded';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { redactRecording, runtimeValuesOf } from '../../src/debugger/replay';
+import { redactRecording, runtimeValuesOf } from '../../src/debugger/recordings';
 import { createRedactor } from '../../src/system/redaction';
 import { record, valueOf } from './record';
 

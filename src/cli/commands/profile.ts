@@ -13,7 +13,11 @@ export interface ProfileCommandOptions extends JobOptions {
   readonly fix?: boolean;
 }
 
-export async function profile(argv: readonly string[], options: ProfileCommandOptions, signal: AbortSignal): Promise<number> {
+export async function profile(
+  argv: readonly string[],
+  options: ProfileCommandOptions,
+  signal: AbortSignal,
+): Promise<number> {
   const kind = options.memory ? 'memory' : 'cpu';
   const { found, job } = await watchInPlace(argv, options, signal, (given, watch) =>
     profileProgram(given, { ...watch, kind, saveTo: options.output }, signal),

@@ -16,7 +16,11 @@ export interface VerifyCommandOptions extends Options {
   readonly against?: string;
 }
 
-export async function verify(argv: readonly string[], options: VerifyCommandOptions, signal: AbortSignal): Promise<number> {
+export async function verify(
+  argv: readonly string[],
+  options: VerifyCommandOptions,
+  signal: AbortSignal,
+): Promise<number> {
   const { patch: file, against, apply } = options;
   if (file !== undefined && against !== undefined) {
     const message = 'A patch is checked against the files as they are now.';

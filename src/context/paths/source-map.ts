@@ -54,7 +54,12 @@ export async function hasSourceMap(project: Project, file: string): Promise<bool
 }
 
 /** Undefined when there is no usable map inside the project. Maps are never fetched. */
-export async function mapPosition({ project, path: file, line, column }: FramePlace): Promise<MappedPosition | undefined> {
+export async function mapPosition({
+  project,
+  path: file,
+  line,
+  column,
+}: FramePlace): Promise<MappedPosition | undefined> {
   const generated = mayBeBuiltScript(file) ? await readGenerated(project, file) : undefined;
   if (!generated) return undefined;
   try {

@@ -16,7 +16,11 @@ const linesAround = 3;
  * The places outside tests that call a function, since a fix may have to change them too. Those that the failure `ran`
  * come first. A call that did not run counts if its imports lead to the function, or if no other method has the name.
  */
-export async function findCallerPlaces(codebase: Codebase, { file, definition }: Found, ran: LineWeights): Promise<Excerpt[]> {
+export async function findCallerPlaces(
+  codebase: Codebase,
+  { file, definition }: Found,
+  ran: LineWeights,
+): Promise<Excerpt[]> {
   const [name] = calledAs(definition);
   if (name === undefined) return [];
   const call = new RegExp(`(?<![\\w$])((?:[\\w$]+\\.)*${escapeRegExp(name)})\\s*\\(`);

@@ -23,7 +23,8 @@ export function describePlace(frame: { file: string; line: number } | undefined,
   return frame ? `${pathWithin(root, path.resolve(root, frame.file)) ?? frame.file}:${frame.line}` : 'a library';
 }
 
-const describeOwnPlace = (holder: SampledStack | Handle, root: string): string => describePlace(innermostOwn(holder), root);
+const describeOwnPlace = (holder: SampledStack | Handle, root: string): string =>
+  describePlace(innermostOwn(holder), root);
 
 function describeWait({ stack, blocker, kind, why }: Activity, language: string, root: string): string {
   const place = describeOwnPlace(stack, root);

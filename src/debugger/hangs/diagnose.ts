@@ -55,7 +55,8 @@ export function diagnose(processes: readonly ProcessActivity[], prints: boolean)
   const isPython = processes.every(({ language, activities: each }) => language === 'python' || each.length === 0);
   const certain =
     isPython && waiting.length > 0 && activities.some((each) => each.certain) && activities.every(isCutOff);
-  const waitsMutually = certain && new Set(blocked.map(({ stack }) => describeSampledFrame(innermostOwn(stack)))).size > 1;
+  const waitsMutually =
+    certain && new Set(blocked.map(({ stack }) => describeSampledFrame(innermostOwn(stack)))).size > 1;
   if (locked.length > 0 || waitsMutually) return { kind: 'deadlock', stuck: waiting, certain, serving: false };
 
   const listens =

@@ -130,4 +130,5 @@ export const ownFrames = ({ frames }: SampledStack | Handle): SampledFrame[] => 
 export const innermostOwn = (holder: SampledStack | Handle): SampledFrame | undefined => ownFrames(holder).at(-1);
 export const hasOwnFrame = (holder: SampledStack | Handle): boolean => ownFrames(holder).length > 0;
 /** Empty without a frame. */
-export const describeSampledFrame = (frame: SampledFrame | undefined): string => (frame ? `${frame.file}:${frame.line}` : '');
+export const describeSampledFrame = (frame: SampledFrame | undefined): string =>
+  frame ? `${frame.file}:${frame.line}` : '';

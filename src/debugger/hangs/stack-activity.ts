@@ -78,7 +78,11 @@ async function decidingLoop(
   return undefined;
 }
 
-async function intervalActivity(history: readonly SampledStack[], stack: SampledStack, readSource: ReadSource): Promise<Activity> {
+async function intervalActivity(
+  history: readonly SampledStack[],
+  stack: SampledStack,
+  readSource: ReadSource,
+): Promise<Activity> {
   const { file = '', line = 0 } = stack.frames[0] ?? {};
   const { lines, functionEnds } = await readSource(file);
   const code = lines.slice(line - 1, functionEnds.get(line) ?? line).join('\n');
@@ -105,7 +109,11 @@ interface Signs {
   readonly isBusy: boolean;
 }
 
-async function signsOf(history: readonly SampledStack[], usesProcessor: boolean, readSource: ReadSource): Promise<Signs> {
+async function signsOf(
+  history: readonly SampledStack[],
+  usesProcessor: boolean,
+  readSource: ReadSource,
+): Promise<Signs> {
   const stack = history.at(-1) as SampledStack;
   const innermost = innermostOwn(stack);
   const source = innermost && (await readSource(innermost.file));
@@ -122,7 +130,10 @@ async function signsOf(history: readonly SampledStack[], usesProcessor: boolean,
 }
 
 /** Undefined unless it waits in one place for something other than the clock. */
-function waitActivity(history: readonly SampledStack[], { stack, text, blocker, moves, isBusy }: Signs): Activity | undefined {
+function waitActivity(
+  history: readonly SampledStack[],
+  { stack, text, blocker, moves, isBusy }: Signs,
+): Activity | undefined {
   if (isBusy) return undefined;
   if (blocker === 'event-loop') return { kind: 'still', stack, blocker };
   const sleeps = stack.kind === 'timer' || blocker === 'sleep' || (stack.kind === 'thread' && stack.timed === true);

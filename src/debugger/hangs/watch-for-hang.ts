@@ -102,7 +102,8 @@ class Watcher {
   }
 }
 
-const holderOf = ({ stuck, handle }: HangDiagnosis): SampledStack | HangDiagnosis['handle'] => stuck[0]?.stack ?? handle;
+const holderOf = ({ stuck, handle }: HangDiagnosis): SampledStack | HangDiagnosis['handle'] =>
+  stuck[0]?.stack ?? handle;
 
 /** Empty for a program that is getting on. */
 function stuckPlace(diagnosis: HangDiagnosis): string {

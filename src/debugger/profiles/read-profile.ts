@@ -108,7 +108,9 @@ export async function readProfile(folder: string, options: ReadOptions): Promise
   const reports = [...(await readReports(folder))];
   const read = kind === 'cpu' ? readCpu : readMemory;
   const processes = await Promise.all(reports.map(([stem, report]) => read(stem, report, options)));
-  const [main] = processes.toSorted((a, b) => totalAmount(b.measured) - totalAmount(a.measured) || (b.held ?? 0) - (a.held ?? 0));
+  const [main] = processes.toSorted(
+    (a, b) => totalAmount(b.measured) - totalAmount(a.measured) || (b.held ?? 0) - (a.held ?? 0),
+  );
   if (!main) {
     const nextStep = 'Give a command that runs Python (without -I, -E or -S) or Node, and lets it exit by itself.';
     throw new TracefixError('nothing-measured', 'No Python or Node process was measured.', nextStep);

@@ -7,7 +7,11 @@ const longest = { field: 300, output: 2000, values: 1000 };
 const inputSchema = z.object({ limit: z.int().min(1).max(mostFailures).default(5) });
 
 /** The newest failures, as JSON for the editor's chat: redacted, and of bounded size. */
-export function reportFailures(entries: readonly InboxEntry[], input: unknown, redactor: Pick<Redactor, 'redact'>): string {
+export function reportFailures(
+  entries: readonly InboxEntry[],
+  input: unknown,
+  redactor: Pick<Redactor, 'redact'>,
+): string {
   const limit = inputSchema.safeParse(input ?? {}).data?.limit;
   if (!limit) throw new Error(`"limit" must be a whole number from 1 to ${mostFailures}.`);
   // Cutting comes second, since half a secret would not be recognised.

@@ -8,7 +8,7 @@ import { TerminalServers } from '../entry/servers';
 import { showLine } from '../lines';
 import { findPython } from '../recipes/interpreter';
 import { readTerminalEnvironment } from '../recipes/terminal-environment';
-import { openRecording } from '../replay/replay';
+import { openRecording } from '../debugger/recordings';
 import type { Parts } from '../services';
 import { readSetting } from '../settings';
 import { projectPathOf, snapshotProject, uriOf } from '../workspace';
@@ -45,7 +45,7 @@ function editorHost(subject: ReviewSubject, { connection, documents, terminals }
       text: (name, text) => documents.showText(name, text),
       markdown: openMarkdown,
       inlineValues: (recording) => inlineValues.show(recording),
-      replay: (recording) => openRecording(recording, root),
+      recording: (recording) => openRecording(recording, root),
       search: searchTheWeb,
       saveProfile: (file) => saveProfile(file, root),
     },

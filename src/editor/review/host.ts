@@ -59,7 +59,7 @@ export interface Display {
   text(name: string, text: string): Promise<void>;
   markdown(text: string): Promise<void>;
   inlineValues(recording: Recording): void;
-  replay(recording: Recording): Promise<unknown>;
+  recording(recording: Recording): Promise<unknown>;
   search(query: string): Promise<void>;
   saveProfile(file: string): Promise<void>;
 }

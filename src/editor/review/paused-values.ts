@@ -1,4 +1,4 @@
-import { redactRecording } from '../../debugger/replay/redact';
+import { redactRecording } from '../../debugger/recordings/redact';
 import { redactorFor } from '../../engine/api/report';
 import type { RuntimeValue } from '../../failures';
 import type { RecordedFrame, RecordedValue, Recording } from '../../failures/recording';

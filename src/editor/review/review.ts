@@ -98,7 +98,7 @@ export class Review {
 
   async stepIntoCrash(): Promise<void> {
     const { recording } = this.state;
-    if (recording) await this.host.display.replay(recording);
+    if (recording) await this.host.display.recording(recording);
   }
 
   /** Takes down the notices that no longer hold. */

@@ -136,7 +136,10 @@ export class RunPlan {
   }
 
   /** Whether the reply leaves nothing to ask: a server needs a request. */
-  private async isWhole({ answer, afterwards = 'nothing', request = '' }: ConsentAnswer, offered: Recipe): Promise<boolean> {
+  private async isWhole(
+    { answer, afterwards = 'nothing', request = '' }: ConsentAnswer,
+    offered: Recipe,
+  ): Promise<boolean> {
     return answer !== 'restart' && this.server.take(afterwards, request, offered);
   }
 

@@ -30,7 +30,11 @@ export async function examineModels(
   return found.flat();
 }
 
-async function examineModel(name: 'provider' | 'expert', model: ServedModel, signal: AbortSignal): Promise<DoctorFinding[]> {
+async function examineModel(
+  name: 'provider' | 'expert',
+  model: ServedModel,
+  signal: AbortSignal,
+): Promise<DoctorFinding[]> {
   try {
     const listed = await model.models(signal);
     const traits = await model.traits(signal);

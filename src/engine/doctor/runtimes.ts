@@ -49,7 +49,11 @@ export async function findWorkingPython(
 }
 
 /** `environments` are the project's virtual environments. */
-export function examinePython(python: Python | undefined, isUsed: boolean, environments: readonly string[]): DoctorFinding {
+export function examinePython(
+  python: Python | undefined,
+  isUsed: boolean,
+  environments: readonly string[],
+): DoctorFinding {
   if (!python) {
     if (!isUsed) return ok('python', 'Not found, and not needed here.');
     return problem(
@@ -77,7 +81,11 @@ export async function examineDebugpy(python: Python, extensionFolders: readonly 
   return warning('debugpy', 'Not found, so Python programs cannot be debugged yet.', remedy);
 }
 
-export async function examineNode(isUsed: boolean, cwd: string | undefined, signal: AbortSignal): Promise<DoctorFinding> {
+export async function examineNode(
+  isUsed: boolean,
+  cwd: string | undefined,
+  signal: AbortSignal,
+): Promise<DoctorFinding> {
   const answer = await ask(
     ['node', '-p', 'process.versions.node + " at " + process.execPath'],
     cwd ?? tmpdir(),

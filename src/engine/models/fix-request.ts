@@ -1,5 +1,5 @@
 import { gatherEvidence, type EvidenceRequest } from '../../context/gather';
-import { runtimeValuesOf } from '../../debugger/replay';
+import { runtimeValuesOf } from '../../debugger/recordings';
 import type { FixRequest } from '../../fixers/fixer';
 import { describeCommand } from '../../system/recipe';
 import { showAttachments } from '../attachments';

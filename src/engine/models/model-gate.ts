@@ -45,7 +45,7 @@ export class ModelGate implements Model {
 
   async complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
     const { redactor, meter, emit, price, reserve = noReserve } = this.parts;
-    // Tool calls and `replay` are the model's own words, and may be signed.
+    // Tool calls and `rawTurn` are the model's own words, and may be signed.
     const messages = request.messages.map((message) => ({ ...message, content: redactor.redact(message.content) }));
     this.lastRequestTokens = tokensOf(messages, request.tools) + request.maxOutputTokens;
     meter.admit(this.lastRequestTokens, reserve);

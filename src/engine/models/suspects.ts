@@ -1,6 +1,6 @@
 import { readStaticSigns, type Suspects } from '../../context';
 import { findLikeliest } from '../../context/suspects/suspect-excerpts';
-import { recordingOf, redactRecording, runtimeValuesOf } from '../../debugger/replay';
+import { recordingOf, redactRecording, runtimeValuesOf } from '../../debugger/recordings';
 import type { Recording, RuntimeValue } from '../../failures';
 import { loggedException } from '../../failures/logged';
 import type { CopyRun } from '../../run/copy-run';

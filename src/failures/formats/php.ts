@@ -1,5 +1,14 @@
 import type { CauseParts, FrameParts } from '../make-failure';
-import { collectFrames, matchFrame, parsePlace, seek, skipWhile, dedentedText, type Format, type Lines } from './format';
+import {
+  collectFrames,
+  matchFrame,
+  parsePlace,
+  seek,
+  skipWhile,
+  dedentedText,
+  type Format,
+  type Lines,
+} from './format';
 
 const errorLine = /(?:^|PHP |\] )(?:Fatal|Parse) error: +(.*)/;
 const frameLine = /^#\d+ (?:(.+?)\((\d+)\): )?([^(]*)/;

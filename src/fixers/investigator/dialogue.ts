@@ -7,7 +7,7 @@ import { ContextWindow, type UnsizedRequest, type Room } from '../model/context-
 import { describeTools, readTextCalls } from './text-protocol';
 import { asTextTurn, fitTurns, shortenOldTurns, type Turn } from './transcript';
 
-export interface ModelMove extends Pick<Turn, 'text' | 'native' | 'replay'> {
+export interface ModelMove extends Pick<Turn, 'text' | 'native' | 'rawTurn'> {
   readonly calls: readonly ToolCall[];
   readonly cut: boolean;
 }
@@ -35,11 +35,11 @@ export class Dialogue {
   }
 
   async next(signal: AbortSignal): Promise<ModelMove> {
-    const { text, cut, replay, toolCalls = [] } = await this.send(signal);
+    const { text, cut, rawTurn, toolCalls = [] } = await this.send(signal);
     this.wasCut = cut;
     const native = toolCalls.length > 0;
     const calls = native ? toolCalls : readTextCalls(text, `call-${++this.requests}`);
-    return { text, cut, replay, native, calls: cut ? [] : calls };
+    return { text, cut, rawTurn, native, calls: cut ? [] : calls };
   }
 
   private async send(signal: AbortSignal): Promise<ModelReply> {

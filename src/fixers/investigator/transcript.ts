@@ -12,7 +12,7 @@ export interface Turn {
   readonly text: string;
   /** Its calls came through the provider's tool calling, and not as text. */
   readonly native: boolean;
-  readonly replay?: unknown;
+  readonly rawTurn?: unknown;
   readonly answers: readonly Answer[];
   /** Said when it called nothing. */
   readonly reminder?: string;
@@ -26,17 +26,17 @@ const droppedAnswerTokens = 40;
 const shareAfterShortening = 2 / 3;
 
 function messagesOf(turn: Turn, answerTokens = turn.isShortened ? droppedAnswerTokens : Infinity): Message[] {
-  const { text, native, replay, answers, reminder } = turn;
+  const { text, native, rawTurn, answers, reminder } = turn;
   const told = answers.map(({ call, text: answer }) => ({ call, content: clipTokens(answer, answerTokens) }));
   if (!native || answers.length === 0) {
     const content = reminder ?? told.map((answer) => answer.content).join('\n\n');
     return [
-      { role: 'assistant', content: text.trim() || '(nothing)', replay },
+      { role: 'assistant', content: text.trim() || '(nothing)', rawTurn },
       { role: 'user', content },
     ];
   }
   return [
-    { role: 'assistant', content: text, toolCalls: answers.map(({ call }) => call), replay },
+    { role: 'assistant', content: text, toolCalls: answers.map(({ call }) => call), rawTurn },
     ...told.map(({ call: { id, name }, content }) => ({ role: 'tool' as const, content, answers: { id, name } })),
   ];
 }

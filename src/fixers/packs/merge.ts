@@ -17,7 +17,8 @@ const codeLines = (code: OutlinedText, part: Span): string[] =>
     .split('\n')
     .map((line) => line.trim())
     .filter((line) => line && !/^(?:#|\/\/|\/\*)/.test(line));
-const statementsOf = (code: OutlinedText): Span[] => code.topLevelStatements.filter((part) => codeLines(code, part).length > 0);
+const statementsOf = (code: OutlinedText): Span[] =>
+  code.topLevelStatements.filter((part) => codeLines(code, part).length > 0);
 const definedBy = (code: OutlinedText, part: Span): Definition | undefined =>
   code.definitions.find((item) => !item.parent && item.names.length > 0 && holds(item, part));
 const isImport = (code: OutlinedText, part: Span): boolean => code.imports.some((item) => holds(item, part));

@@ -40,7 +40,12 @@ export function tsconfigIn(project: Project, folder: string): Promise<TsconfigOp
 }
 
 /** `top` is the folder of the configuration that the chain began at, and `read` the files read for it so far. */
-async function readOptions(project: Project, file: string, top: string, read: string[]): Promise<TsconfigOptions | undefined> {
+async function readOptions(
+  project: Project,
+  file: string,
+  top: string,
+  read: string[],
+): Promise<TsconfigOptions | undefined> {
   const text = read.push(file) > mostFilesExtended ? undefined : await readProjectFile(project, file);
   if (text === undefined) return undefined;
   const config = parseManifest('json', text);

@@ -126,7 +126,12 @@ export class Planner {
     return canLink || !exceeds(sizeOf(source, largestNeighbour), largestNeighbour) ? this.link(source) : undefined;
   }
 
-  private async linkOrCopy(real: string, toFolder: boolean, target: string, from?: string): Promise<CopyEntry | undefined> {
+  private async linkOrCopy(
+    real: string,
+    toFolder: boolean,
+    target: string,
+    from?: string,
+  ): Promise<CopyEntry | undefined> {
     if (toFolder ? this.means.linksToFolders : this.means.linksToFiles) return { kind: 'link', target, toFolder };
     const isCircle = from !== undefined && from !== real && pathWithin(real, from) !== undefined;
     return !toFolder ? this.file(real) : isCircle ? undefined : this.wholeFolder(real);

@@ -139,7 +139,11 @@ export class ReplayRunner implements Runner {
       await sleep(25, undefined, { signal });
   }
 
-  private async waitForServer(output: ServerOutput, progress: ReplayProgress, signal: AbortSignal): Promise<RunningServer> {
+  private async waitForServer(
+    output: ServerOutput,
+    progress: ReplayProgress,
+    signal: AbortSignal,
+  ): Promise<RunningServer> {
     const servers = new OwnServers(this.context.launcher, this.context.reports);
     const over = new AbortController();
     const waiting = AbortSignal.any([signal, over.signal]);

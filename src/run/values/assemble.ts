@@ -1,5 +1,5 @@
-import { isInFile } from '../../debugger/replay/match';
-import { wordsOfLine } from '../../debugger/replay/runtime-values';
+import { isInFile } from '../../debugger/recordings/match';
+import { wordsOfLine } from '../../debugger/recordings/runtime-values';
 import type { Failure } from '../../failures/failure';
 import type { RecordedException, RecordedFrame, Recording } from '../../failures/recording';
 import type { PathMap } from '../path-map';

@@ -1,4 +1,4 @@
-import { hasMessageOf, recordingOf } from '../../debugger/replay/match';
+import { hasMessageOf, recordingOf } from '../../debugger/recordings/match';
 import { cleanText } from '../../failures';
 import type { Failure } from '../../failures/failure';
 import { exceptionInReport } from '../../failures/logged';

@@ -1,4 +1,4 @@
-import { recordingOf } from '../../debugger/replay/match';
+import { recordingOf } from '../../debugger/recordings/match';
 import { programName } from '../scripts';
 import type { CopyRunner, RunSpec } from '../copy-runner';
 import type { CopyRun } from '../copy-run';

@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { withPreview } from '../../debugger/replay/previews';
+import { withPreview } from '../../debugger/recordings/previews';
 import type { RecordedValue } from '../../failures/recording';
 
 /** Compiling a schema takes longer than checking the few values of a run. */

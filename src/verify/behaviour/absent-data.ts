@@ -42,7 +42,12 @@ function gapOf(row: CallValue, rows: readonly CallValue[], words: ReadonlySet<st
 }
 
 /** Whether the rest of the row still counts, as far as the function has a use for it. */
-function keepsRest(pair: Pair, { row, field }: Gap, list: CallValue | undefined, observed: BehaviourObservations): boolean {
+function keepsRest(
+  pair: Pair,
+  { row, field }: Gap,
+  list: CallValue | undefined,
+  observed: BehaviourObservations,
+): boolean {
   const words = wordsIn(pair.callee.text);
   if (![...fieldsOf(row).keys()].some((key) => key !== field && typeof key === 'string' && words.has(key))) return true;
   if (!list) return !isBlankValue(pair.after.result) || Boolean(pair.after.printed);
@@ -100,7 +105,9 @@ function findGap(pair: Pair, observed: BehaviourObservations): Gap | undefined {
 async function findGapInFiles({ candidate, scope }: BehaviourObservations): Promise<Gap | undefined> {
   const [words, printed] = [wordsIn(writtenText(candidate)), wordsIn(candidate.after.output)];
   const texts = await readInputs(candidate, scope, /\.json$/);
-  const lists = texts.flatMap((text) => nestedValues(valueOfJson(parseJson(text) ?? null, 'javascript'))).filter(isList);
+  const lists = texts
+    .flatMap((text) => nestedValues(valueOfJson(parseJson(text) ?? null, 'javascript')))
+    .filter(isList);
   const isPrinted = ({ row }: Gap, rows: readonly CallValue[]): boolean =>
     innerValues(row).some(
       (cell) =>

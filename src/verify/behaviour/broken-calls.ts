@@ -73,7 +73,10 @@ const nowThrows: Sign<Compared> = (pair, observed) => {
 
 function lostParts(given: CallValue | undefined, left: CallValue | undefined): boolean {
   const kept = new Set(innerValues(left).map(essenceOf));
-  return innerValues(left).length <= innerValues(given).length && innerValues(given).some((part) => !kept.has(essenceOf(part)));
+  return (
+    innerValues(left).length <= innerValues(given).length &&
+    innerValues(given).some((part) => !kept.has(essenceOf(part)))
+  );
 }
 
 const changesArgument: Sign<Compared> = (pair, observed) => {
@@ -81,7 +84,10 @@ const changesArgument: Sign<Compared> = (pair, observed) => {
   const others = comparedCallsOf(pair, observed).filter(({ before }) => before.error === undefined);
   // Where the failing calls return what they did, the change to the argument is the fix.
   const own = observed.failing.filter((other) => other.call.id === call.id);
-  if (!callee.returnsValue || (own.length > 0 && own.every(({ before, after }) => before && haveSameOutcome(before, after))))
+  if (
+    !callee.returnsValue ||
+    (own.length > 0 && own.every(({ before, after }) => before && haveSameOutcome(before, after)))
+  )
     return undefined;
   const isHarmed = (given: CallValue, index: number): boolean => {
     if ((callee.isMethod && index === 0) || essenceOf(given) === essenceOf(after.args[index])) return false;

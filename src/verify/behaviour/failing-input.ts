@@ -13,7 +13,18 @@ import {
 } from './observations';
 import type { Pair } from './pairs';
 import { showChange, showValue } from './show';
-import { haveSameOutcome, isBlankValue, isEmpty, isList, junkIn, kindOf, numberIn, innerValues, nestedValues, type CallValue } from './values';
+import {
+  haveSameOutcome,
+  isBlankValue,
+  isEmpty,
+  isList,
+  junkIn,
+  kindOf,
+  numberIn,
+  innerValues,
+  nestedValues,
+  type CallValue,
+} from './values';
 
 const whole = (value: CallValue | undefined, { callee }: Pair): string => showValue(value, callee.language, true);
 const workedCallsOf = (pair: Pair, observed: BehaviourObservations): Compared[] =>

@@ -30,7 +30,13 @@ function usesOf({ nodes }: FileVersion, name: string): { line: number; owner: st
 }
 
 /** A line that still reads `wrong`, from the same thing as the one that now reads `right`. */
-function findLeftUse(code: FileVersion, line: number, wrong: string, right: string, isKey: boolean): number | undefined {
+function findLeftUse(
+  code: FileVersion,
+  line: number,
+  wrong: string,
+  right: string,
+  isKey: boolean,
+): number | undefined {
   const corrected = usesOf(code, right).find((use) => use.line === line)?.owner;
   if (corrected === undefined) return undefined;
   const uses = usesOf(code, wrong);

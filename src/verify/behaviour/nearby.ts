@@ -239,7 +239,11 @@ function suggestedInputs(
 }
 
 /** The calls to replay: the recorded ones, then those near them. */
-export function planInputs(scope: WatchedCode, recorded: readonly RecordedCall[], suggested: readonly SuggestedCall[]): Input[] {
+export function planInputs(
+  scope: WatchedCode,
+  recorded: readonly RecordedCall[],
+  suggested: readonly SuggestedCall[],
+): Input[] {
   const distinct = distinctBy(recorded, callKey);
   const near = [...scope.functions.values()].map((callee) => {
     const own = distinct.filter(({ id }) => id === callee.id);

@@ -4,7 +4,14 @@ import { namesFile, wordsIn } from '../checks/patch-lines';
 import { isTestFile } from '../masking/file-roles';
 import { textBeforePatch } from '../suites/suite';
 import { editsOf, type TokenEdit } from './edits';
-import { readMarks, watchedLanguageOf, withMarks, type MarkedStatement, type WatchedFile, type WatchedFunction } from './marks';
+import {
+  readMarks,
+  watchedLanguageOf,
+  withMarks,
+  type MarkedStatement,
+  type WatchedFile,
+  type WatchedFunction,
+} from './marks';
 
 /** The marked files of one side of the patch. A step's number is its place in `steps`. */
 export interface MarkedSide {
@@ -69,7 +76,11 @@ async function otherFiles(candidate: RanCandidate, names: ReadonlySet<string>): 
   return sources;
 }
 
-function sideOf(sources: readonly WatchedFile[], ids: ReadonlySet<string>, isMarked: (step: MarkedStatement) => boolean): MarkedSide {
+function sideOf(
+  sources: readonly WatchedFile[],
+  ids: ReadonlySet<string>,
+  isMarked: (step: MarkedStatement) => boolean,
+): MarkedSide {
   const steps = sources.flatMap((source) => source.steps.filter(isMarked));
   const files = sources.flatMap((source) => {
     const marks = [

@@ -1,7 +1,15 @@
 import type { BehaviourChange } from '../verdict';
 import type { WatchedFunction } from './marks';
 import type { Pair } from './pairs';
-import { essenceOf, isTagged, kindOf, type RecordedCall, type CallOutcome, type CallValue, type WatchedLanguage } from './values';
+import {
+  essenceOf,
+  isTagged,
+  kindOf,
+  type RecordedCall,
+  type CallOutcome,
+  type CallValue,
+  type WatchedLanguage,
+} from './values';
 
 const most = { parts: 6, text: 60, line: 160 };
 const pythonWords: Readonly<Record<string, string>> = { null: 'None', true: 'True', false: 'False' };

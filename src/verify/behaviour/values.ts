@@ -60,7 +60,8 @@ export function innerValues(value: CallValue | undefined): readonly CallValue[] 
   return isTagged(value) ? (value.items ?? value.entries?.map(([, item]) => item) ?? []) : [];
 }
 
-export const fieldsOf = (value: CallValue | undefined): Map<CallValue, CallValue> => new Map(isTagged(value) ? value.entries : []);
+export const fieldsOf = (value: CallValue | undefined): Map<CallValue, CallValue> =>
+  new Map(isTagged(value) ? value.entries : []);
 
 /** The value and everything inside it. */
 export function nestedValues(value: CallValue | undefined): CallValue[] {

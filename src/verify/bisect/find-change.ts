@@ -114,7 +114,11 @@ async function findSpan(
 }
 
 /** A failure that comes by chance would blame any commit, so both sides run again. */
-async function isSteady({ runner, reproduction }: BisectRequest, versions: Versions, span: VersionGap): Promise<boolean> {
+async function isSteady(
+  { runner, reproduction }: BisectRequest,
+  versions: Versions,
+  span: VersionGap,
+): Promise<boolean> {
   const rounds = (await usesChance(runner, reproduction.run)) ? 4 : 1;
   for (let round = 0; round < rounds && (round === 0 || versions.hasTimeFor(runsNeeded.recent)); round++) {
     for (const { patch, status } of [span.failing, span.passing])
@@ -123,7 +127,11 @@ async function isSteady({ runner, reproduction }: BisectRequest, versions: Versi
   return true;
 }
 
-async function explain({ runner, report }: BisectRequest, versions: Versions, span: VersionGap): Promise<BreakingChange> {
+async function explain(
+  { runner, report }: BisectRequest,
+  versions: Versions,
+  span: VersionGap,
+): Promise<BreakingChange> {
   const { project } = runner;
   const passes = (patch: Patch): Promise<boolean> =>
     versions.run(patch).then(

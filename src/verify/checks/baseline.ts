@@ -112,7 +112,12 @@ async function reproduceHang(
     return baselineOf('passed', `The command hangs. ${summary}`, run, { symptoms, run, spec, runs, hang });
   };
   for (let spec = first; ; spec = { ...spec, seed: spec.seed + 1 }) {
-    const { run, report } = await runUntilStuck(runner, { ...spec, isDecisive: true }, sampled?.location ?? null, signal);
+    const { run, report } = await runUntilStuck(
+      runner,
+      { ...spec, isDecisive: true },
+      sampled?.location ?? null,
+      signal,
+    );
     runs.push(run);
     const refused = refusedBaseline(runner, run, run.blocked);
     if (refused) return refused;

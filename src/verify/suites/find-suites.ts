@@ -29,7 +29,9 @@ export async function findSuites(changed: readonly string[], search: SuiteSearch
   let suites = await searchWith(relevant, search);
   if (suites.length === 0) suites = await searchWith(finders, search);
   if (suites.length === 0) {
-    const target = makeTargets(await textBeforePatch(search.runner, 'Makefile')).find((name) => /^(test|check)$/.test(name));
+    const target = makeTargets(await textBeforePatch(search.runner, 'Makefile')).find((name) =>
+      /^(test|check)$/.test(name),
+    );
     return target ? [{ command: argv('make', target), cwd: root, files: [] }] : [];
   }
   const nearness = ({ cwd }: Suite): number =>

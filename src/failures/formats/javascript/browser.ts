@@ -1,5 +1,14 @@
 import type { FailureParts, FrameParts } from '../../make-failure';
-import { collectFrames, parsePlace, trimmedLines, seek, skipWhile, type Format, type Lines, type PrintedReport } from '../format';
+import {
+  collectFrames,
+  parsePlace,
+  trimmedLines,
+  seek,
+  skipWhile,
+  type Format,
+  type Lines,
+  type PrintedReport,
+} from '../format';
 import { frameLine, framesIn, parseError, parseFrame, readStack } from './stack';
 
 const uncaught = /^(?:(\S+:\d+) )?Uncaught(?: \(in promise\))?(?: (.*)|$)/;

@@ -52,7 +52,10 @@ function fileOf(subject: string): string | undefined {
   return parsePlaceLine(subject)?.file ?? /^\S+\.\w+$/.exec(subject)?.[0];
 }
 
-function report(lines: Lines, parts: { message: string; frames: FrameParts[]; start?: number; end: number }): PrintedReport {
+function report(
+  lines: Lines,
+  parts: { message: string; frames: FrameParts[]; start?: number; end: number },
+): PrintedReport {
   const { frames, start, end } = parts;
   // A loader's own error follows webpack's line about the loader.
   const error = parseError(parts.message.replace(/^Module build failed.*:\n/, ''));

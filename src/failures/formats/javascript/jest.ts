@@ -1,5 +1,14 @@
 import type { CauseParts } from '../../make-failure';
-import { messageOf, quotedSource, trimmedLines, skipBlank, skipWhile, type Format, type Lines, type PrintedReport } from '../format';
+import {
+  messageOf,
+  quotedSource,
+  trimmedLines,
+  skipBlank,
+  skipWhile,
+  type Format,
+  type Lines,
+  type PrintedReport,
+} from '../format';
 import { frameLine, framesIn, parseError, placeInMessage } from './stack';
 
 const summarySection = 'jest-summary';

@@ -1,6 +1,15 @@
 import { isLibraryPath } from '../../library-paths';
 import type { FrameParts } from '../../make-failure';
-import { messageOf, parsePlace, seek, skipBlank, dedentedText, type Format, type Lines, type PrintedReport } from '../format';
+import {
+  messageOf,
+  parsePlace,
+  seek,
+  skipBlank,
+  dedentedText,
+  type Format,
+  type Lines,
+  type PrintedReport,
+} from '../format';
 import { frameLine, parseHeader, placeInMessage, readStack } from './stack';
 
 const longestMessage = 200;

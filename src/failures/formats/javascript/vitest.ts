@@ -1,5 +1,14 @@
 import type { CauseParts, FrameParts } from '../../make-failure';
-import { messageOf, parsePlace, quotedSource, trimmedLines, seekBack, skipWhile, type Format, type Lines } from '../format';
+import {
+  messageOf,
+  parsePlace,
+  quotedSource,
+  trimmedLines,
+  seekBack,
+  skipWhile,
+  type Format,
+  type Lines,
+} from '../format';
 import { parseHeader, placeInMessage } from './stack';
 
 const failTitle = /^FAIL {2}(?:\|[^|]+\| )?(\S.*(?: > .+| \[ .+ \]))$/;

@@ -48,7 +48,8 @@ function readEntries(lines: Lines, start: number, end: number): CauseParts | und
     } else readEntryLine(lines, index, entries);
   }
   const { frames, error, placedType } = entries;
-  if (!error) return placedType ? { type: placedType, message: dedentedText(lines, start, end - 1), frames } : undefined;
+  if (!error)
+    return placedType ? { type: placedType, message: dedentedText(lines, start, end - 1), frames } : undefined;
   return { type: error.type ?? placedType ?? null, message: error.message, frames: frames.concat(error.frames ?? []) };
 }
 

@@ -42,7 +42,8 @@ async function valueCalled(flow: Flow, call: CallSite): Promise<SyntaxNode | und
   const lookup = readLookup(callee);
   const hasArguments = call.positional.length + call.keywords.size > 0 || call.isSpread;
   // A call whose result is unused is there to do something, which reading a value does not.
-  if (lookup?.form !== 'dot' || hasArguments || isWholeStatement(node) || node.type === 'new_expression') return undefined;
+  if (lookup?.form !== 'dot' || hasArguments || isWholeStatement(node) || node.type === 'new_expression')
+    return undefined;
   const holders = (await flow.holdersOf(lookup)).filter(isKnown);
   const values = await flow.valuesOf(callee);
   if (values.some(({ kind }) => /^(?:function|class|library)$/.test(kind))) return undefined;

@@ -134,6 +134,7 @@ async function mayBecomeAsync({ flow }: RuleInput, holder: SyntaxNode): Promise<
     isWholeStatement(node) && node.parent?.id === childrenOf(codeOf(node).root).at(-1)?.id;
   const isScheduled = (node: SyntaxNode): boolean =>
     /^(?:asyncio\.\w+|\w+\.run_until_complete)$/.test(callTaking(node)?.callee.text ?? '');
-  const isFree = ({ node }: CallSite): boolean => isWaitedFor(node) || (code.isPython ? isScheduled(node) : isLast(node));
+  const isFree = ({ node }: CallSite): boolean =>
+    isWaitedFor(node) || (code.isPython ? isScheduled(node) : isLast(node));
   return isTest || (callers.length > 0 && callers.every(isFree));
 }

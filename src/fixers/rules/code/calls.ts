@@ -88,7 +88,11 @@ export async function callsInProject(trees: Trees, near: Code, name: string): Pr
 }
 
 /** `first`, and the project's other calls of its name that pass `isSame`. */
-export async function sameCalls(trees: Trees, first: CallSite, isSame: (call: CallSite) => Promise<boolean>): Promise<CallSite[]> {
+export async function sameCalls(
+  trees: Trees,
+  first: CallSite,
+  isSame: (call: CallSite) => Promise<boolean>,
+): Promise<CallSite[]> {
   const calls = await callsInProject(trees, codeOf(first.node), first.name);
   const others = calls.filter(({ node }) => !node.equals(first.node)).slice(0, mostCalls);
   return [first, ...(await filterAsync(others, isSame))];

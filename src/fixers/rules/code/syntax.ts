@@ -123,7 +123,8 @@ export function statementOf(node: SyntaxNode): SyntaxNode {
 }
 
 /** Whether the result of an expression is not used. */
-export const isWholeStatement = (node: SyntaxNode | undefined): boolean => node?.parent?.type === 'expression_statement';
+export const isWholeStatement = (node: SyntaxNode | undefined): boolean =>
+  node?.parent?.type === 'expression_statement';
 
 /** The statement, or the part of one that runs by itself: an `elif`, or a statement under a `case` or an `else` with no braces. */
 function stepOf(node: SyntaxNode): SyntaxNode {

@@ -6,7 +6,14 @@ import { indentAt, insert, insertBelow, replace } from '../edits';
 import { deferImports } from '../imports/python/defer-imports';
 import { isListedInAll, runsWhenImported } from '../imports/python/project-modules';
 import type { SearchPath } from '../imports/python/search-path';
-import { addImport, importOrigin, importText, moveOut, type ImportMove, type ImportOrigin } from '../imports/python/writing';
+import {
+  addImport,
+  importOrigin,
+  importText,
+  moveOut,
+  type ImportMove,
+  type ImportOrigin,
+} from '../imports/python/writing';
 import { importedUses, sitesIn, type ImportSite } from '../imports/sites';
 import type { Replacement } from '../rule';
 import { listNames } from '../wording';

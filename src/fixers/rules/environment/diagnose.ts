@@ -3,7 +3,9 @@ import type { BareRequest, Diagnosis } from '../../fixer';
 import { readRuleInput } from '../input';
 import { environmentRules, rulesFor } from '../registry';
 
-type EnvironmentRequest = Pick<BareRequest, 'project' | 'failure' | 'place' | 'tryPatch'> & { readonly recipe?: Recipe | null };
+type EnvironmentRequest = Pick<BareRequest, 'project' | 'failure' | 'place' | 'tryPatch'> & {
+  readonly recipe?: Recipe | null;
+};
 
 /** The step that the user should take, when the cause seems to lie outside the code. It is tried on the copy if it can be. */
 export async function diagnoseEnvironment(

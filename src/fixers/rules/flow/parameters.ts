@@ -64,7 +64,8 @@ export async function callersOf(flow: Flow, definition: SyntaxNode): Promise<Cal
       if ((await functionRunBy(flow, value))?.equals(definition)) return true;
     return false;
   };
-  const reaching = (calls: readonly CallSite[]): Promise<CallSite[]> => filterAsync(calls.slice(0, mostCallers), reaches);
+  const reaching = (calls: readonly CallSite[]): Promise<CallSite[]> =>
+    filterAsync(calls.slice(0, mostCallers), reaches);
   const { path } = codeOf(definition).file;
   const depth = flow.frames.findIndex(({ file, line }) => file.path === path && holdsLine(spanOf(definition), line));
   for (const { file, line } of depth < 0 ? [] : flow.frames.slice(depth + 1)) {

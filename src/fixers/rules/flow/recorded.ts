@@ -1,5 +1,5 @@
 import { holdsLine, spanOf } from '../../../languages/nodes';
-import { recordedValueOf } from '../../../debugger/replay';
+import { recordedValueOf } from '../../../debugger/recordings';
 import type { RecordedValue, Recording } from '../../../failures/recording';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { statementOf } from '../code/syntax';

@@ -73,7 +73,11 @@ export const configOption: Rule = async (input) => {
 };
 
 /** With a fallback, a misspelling in another name would never fail. `corrected` holds the new names of sections. */
-function otherMisspellings(others: readonly ConfigName[], sections: Sections, corrected: Map<string, string>): FileEdit[] {
+function otherMisspellings(
+  others: readonly ConfigName[],
+  sections: Sections,
+  corrected: Map<string, string>,
+): FileEdit[] {
   const edits: FileEdit[] = [];
   for (const other of others.toSorted((a, b) => Number(a.section !== undefined) - Number(b.section !== undefined))) {
     const setting = { ...other, section: corrected.get(other.section ?? '') ?? other.section };

@@ -7,7 +7,10 @@ import { differsInTense, findMisspelling, type Misspelling } from './misspelling
 const mostNear = 4;
 
 /** The one candidate that was meant: by a misspelling, or else under other words. A call's arguments settle a tie. */
-export function meantName<Option extends KnownName>(use: Written, all: readonly Option[]): CloseName<Option> | undefined {
+export function meantName<Option extends KnownName>(
+  use: Written,
+  all: readonly Option[],
+): CloseName<Option> | undefined {
   const { name, role, context = [], argumentNames = [] } = use;
   if (all.some((candidate) => candidate.name === name)) return undefined;
   // `timeout_ms` is another quantity than `timeout`, so it stands in nobody's way.

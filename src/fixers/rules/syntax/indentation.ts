@@ -107,7 +107,12 @@ function indentBlock(layout: Layout, { first, width, opens }: LogicalLine, index
 const fitsNoBlock = ({ line }: Token): string => `line ${line} is indented like no block around it`;
 
 /** The line is deeper than its block. `levels` are the widths of the open blocks. */
-function alignDeeper(layout: Layout, { first, width }: LogicalLine, index: number, levels: readonly number[]): SyntaxRepair {
+function alignDeeper(
+  layout: Layout,
+  { first, width }: LogicalLine,
+  index: number,
+  levels: readonly number[],
+): SyntaxRepair {
   const { lines, step } = layout;
   const [level, earlier] = [levels.at(-1) ?? 0, lines[index - 2]];
   // The line before it may be the one that slipped out of its block.

@@ -32,7 +32,12 @@ function cutLines(context: MaskingContext, file: ChangedFile): Finding[] {
     const isSecondFree = /double.free/.test(context.errorText) && /\b(free|delete)\b/.test(text);
     if (!file.before.changedLines.has(line) || !losesWord || isSecondFree) return [];
     return [
-      { weight: 'masks', path: file.path, line: lineAfter(file, line), seen: `drops the failing code: ${quoteCode(text)}` },
+      {
+        weight: 'masks',
+        path: file.path,
+        line: lineAfter(file, line),
+        seen: `drops the failing code: ${quoteCode(text)}`,
+      },
     ];
   });
 }

@@ -1,4 +1,11 @@
-import { functionsNamed, gained, unmatchedCode, type ChangedFile, type NodeInFile, type FileVersion } from '../changed-file';
+import {
+  functionsNamed,
+  gained,
+  unmatchedCode,
+  type ChangedFile,
+  type NodeInFile,
+  type FileVersion,
+} from '../changed-file';
 import { doubts, masks, type Detector } from '../detector';
 import { fixedTruthOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';

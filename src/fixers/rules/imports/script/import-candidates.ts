@@ -34,7 +34,9 @@ export async function importCandidates(missing: MissingName): Promise<ImportCand
   const found = [...(await projectCandidates(missing)), ...(await precedentsOf(missing))];
   const all = found.some(({ sure }) => sure) ? found : [...builtIn, ...(await packageCandidates(missing)), ...found];
   const best = all.toSorted((a, b) => Number(b.sure) - Number(a.sure));
-  return best.filter((candidate, index) => best.findIndex((other) => importKey(other) === importKey(candidate)) === index);
+  return best.filter(
+    (candidate, index) => best.findIndex((other) => importKey(other) === importKey(candidate)) === index,
+  );
 }
 
 async function builtInCandidates(missing: MissingName): Promise<ImportCandidate[]> {

@@ -9,7 +9,7 @@ const threadId = 1;
 
 /** Shows a recorded failure as a paused program. Nothing runs: stepping moves between the recorded frames. */
 export class RecordingAdapter extends DebugSession {
-  private replay?: OpenRecording;
+  private opened?: OpenRecording;
   private stack: readonly StackEntry[] = [];
   /** The entry of `stack` that is shown as the top. */
   private top = 0;
@@ -38,14 +38,14 @@ export class RecordingAdapter extends DebugSession {
 
   protected override launchRequest(response: DebugProtocol.LaunchResponse, configuration: unknown): void {
     const open = async (): Promise<void> => {
-      this.replay = await this.find(configuration);
-      this.stack = this.replay ? stackOf(this.replay.recording) : [];
-      if (!this.replay || this.stack.length === 0) {
+      this.opened = await this.find(configuration);
+      this.stack = this.opened ? stackOf(this.opened.recording) : [];
+      if (!this.opened || this.stack.length === 0) {
         return this.refuse(response, 'There is no recording to open. Choose "Debug with AI" on a failure first.', true);
       }
       this.sendResponse(response);
       this.say(
-        `${headlineOf(this.replay.recording)}\nThis is a recording. Step Out goes to the caller, Step Into goes back.`,
+        `${headlineOf(this.opened.recording)}\nThis is a recording. Step Out goes to the caller, Step Into goes back.`,
       );
       if (this.isConfigured) this.stopAt(0);
     };
@@ -68,7 +68,7 @@ export class RecordingAdapter extends DebugSession {
   }
 
   protected override threadsRequest(response: DebugProtocol.ThreadsResponse): void {
-    this.answer(response, { threads: [{ id: threadId, name: this.replay?.recording.test ?? 'Recorded failure' }] });
+    this.answer(response, { threads: [{ id: threadId, name: this.opened?.recording.test ?? 'Recorded failure' }] });
   }
 
   protected override stackTraceRequest(
@@ -131,7 +131,7 @@ export class RecordingAdapter extends DebugSession {
   }
 
   protected override exceptionInfoRequest(response: DebugProtocol.ExceptionInfoResponse): void {
-    const { type, message = '', causes = [] } = this.replay?.recording ?? {};
+    const { type, message = '', causes = [] } = this.opened?.recording ?? {};
     const innerException = causes.map((cause) => ({ typeName: cause.type ?? undefined, message: cause.message }));
     const details = { typeName: type ?? undefined, message, innerException };
     this.answer(response, { exceptionId: type ?? 'Failure', description: message, breakMode: 'unhandled', details });
@@ -142,7 +142,7 @@ export class RecordingAdapter extends DebugSession {
     request: DebugProtocol.SourceArguments,
   ): void {
     const reference = request.source?.sourceReference ?? request.sourceReference;
-    const content = Object.values(this.replay?.recording.sources ?? {})[reference - 1];
+    const content = Object.values(this.opened?.recording.sources ?? {})[reference - 1];
     if (content === undefined) this.refuse(response, 'The recording does not hold that file.');
     else this.answer(response, { content });
   }
@@ -186,7 +186,7 @@ export class RecordingAdapter extends DebugSession {
   private stopAt(index: number): void {
     const first = this.stack.findIndex(({ frame }) => frame);
     this.top = Math.max(index, first);
-    const text = this.replay && headlineOf(this.replay.recording);
+    const text = this.opened && headlineOf(this.opened.recording);
     const why =
       this.top === first ? { reason: 'exception', description: 'Recorded failure', text } : { reason: 'step' };
     this.sendEvent({ seq: 0, type: 'event', event: 'stopped', body: { ...why, threadId, allThreadsStopped: true } });
@@ -194,7 +194,7 @@ export class RecordingAdapter extends DebugSession {
 
   /** The user's own file while it is as it was, so that it can be edited. Otherwise the recorded text. */
   private sourceOf(frame: RecordedFrame): DebugProtocol.Source {
-    const { root = '', unchanged, recording } = this.replay ?? {};
+    const { root = '', unchanged, recording } = this.opened ?? {};
     const [name, file] = [
       path.posix.basename(frame.path),
       this.convertDebuggerPathToClient(path.join(root, frame.path)),

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { hidden } from '../../debugger/replay/previews';
-import type { OpenRecording } from '../../debugger/replay/views';
+import { hidden } from '../../debugger/recordings/previews';
+import type { OpenRecording } from '../../debugger/recordings/views';
 import type { Recording } from '../../failures/recording';
 import { markerPattern } from '../../system/secrets/marker';
 import { recordingDebugType } from '../ids';
@@ -32,15 +32,15 @@ export function registerRecordings(): vscode.Disposable {
       async createDebugAdapterDescriptor(session) {
         const { configuration } = session;
         sessions.add(session);
-        const { RecordingAdapter } = await import('../../debugger/replay/adapter');
+        const { RecordingAdapter } = await import('../../debugger/recordings/adapter');
         return new vscode.DebugAdapterInlineImplementation(
-          new RecordingAdapter(() => openRecordings.get(configuration.replayId)),
+          new RecordingAdapter(() => openRecordings.get(configuration.recordingId)),
         );
       },
     }),
     vscode.debug.onDidTerminateDebugSession((session) => {
       sessions.delete(session);
-      openRecordings.delete(session.configuration.replayId);
+      openRecordings.delete(session.configuration.recordingId);
     }),
   );
 }
@@ -52,19 +52,19 @@ export async function openRecording(recording: Recording, root: string): Promise
   for (const [file, text] of Object.entries(recording.sources)) {
     if (await isUnchanged(path.join(root, file), text)) unchanged.add(file);
   }
-  const replayId = randomUUID();
-  openRecordings.set(replayId, { recording, root, unchanged });
+  const recordingId = randomUUID();
+  openRecordings.set(recordingId, { recording, root, unchanged });
   const name = `${recording.type ?? 'Failure'} (recorded)`;
   const configuration = {
     type: recordingDebugType,
     request: 'launch',
     name,
-    replayId,
+    recordingId,
     internalConsoleOptions: 'neverOpen',
   };
   // Nothing runs, so there is no reason to save the user's files first.
   const hasStarted = await vscode.debug.startDebugging(undefined, configuration, { suppressSaveBeforeStart: true });
   if (hasStarted) await vscode.commands.executeCommand('workbench.view.debug');
-  else openRecordings.delete(replayId);
+  else openRecordings.delete(recordingId);
   return hasStarted;
 }

@@ -4,8 +4,8 @@ import { event, events } from '../support/model-protocols';
 import { errorReply, type RecordedRequest, type ScriptedReply, toolReply } from '../support/scripted-model';
 import { request, serve, tools } from './serve';
 
-const turnOf = ({ text, toolCalls = [], replay }: ModelReply): Message[] => [
-  { role: 'assistant', content: text, toolCalls, replay },
+const turnOf = ({ text, toolCalls = [], rawTurn }: ModelReply): Message[] => [
+  { role: 'assistant', content: text, toolCalls, rawTurn },
   ...toolCalls.map((call): Message => ({ role: 'tool', content: 'Result', answers: call })),
 ];
 const thought = (signature: string) => ({ type: 'thinking', thinking: 'Hmm', signature });

@@ -3,10 +3,10 @@ import * as z from 'zod';
 import type { End } from './adapter';
 import type { Message, ModelRequest, ToolCall } from './model';
 
-const signedReplay = z.object({ from: z.string(), after: z.string(), value: z.unknown() });
+const signedTurn = z.object({ from: z.string(), after: z.string(), value: z.unknown() });
 
-/** Marks a replay with the model that gave it, and with the conversation that it answered. */
-export function signReplay(from: string, request: ModelRequest, value: unknown): z.infer<typeof signedReplay> {
+/** Marks a raw turn with the model that gave it, and with the conversation that it answered. */
+export function signRawTurn(from: string, request: ModelRequest, value: unknown): z.infer<typeof signedTurn> {
   return { from, after: request.messages.reduce(digest, digest('', request.tools)), value };
 }
 
@@ -14,12 +14,12 @@ export function signReplay(from: string, request: ModelRequest, value: unknown):
  * A conversation may go on with another model, which would refuse the first one's signed reasoning.
  * Some servers also refuse stale reasoning: that of a turn before which something has changed since.
  */
-export function withOwnReplays(from: string, { messages, tools }: ModelRequest, keepsStale: boolean): Message[] {
+export function withOwnRawTurns(from: string, { messages, tools }: ModelRequest, keepsStale: boolean): Message[] {
   let before = digest('', tools);
-  return messages.map(({ replay, ...plain }) => {
-    const signed = signedReplay.safeParse(replay).data;
+  return messages.map(({ rawTurn, ...plain }) => {
+    const signed = signedTurn.safeParse(rawTurn).data;
     const isKept = signed?.from === from && (keepsStale || signed.after === before);
-    const message = isKept ? { ...plain, replay: signed.value } : plain;
+    const message = isKept ? { ...plain, rawTurn: signed.value } : plain;
     before = digest(before, message);
     return message;
   });
@@ -42,15 +42,15 @@ export type Part = z.infer<typeof partShape>;
 
 const callsIn = (parts: readonly Part[]): ToolCall[] => parts.flatMap((part) => ('call' in part ? part.call : []));
 
-/** The end of such a turn. The parts are its replay, unless the text and the calls say all. */
+/** The end of such a turn. The parts are its raw form, unless the text and the calls say all. */
 export function endOf(parts: readonly Part[], reason: End['reason']): End {
   const isPlain = !parts.some((part) => 'thought' in part || ('text' in part && part.phase));
-  return { kind: 'end', reason, toolCalls: callsIn(parts), replay: isPlain ? undefined : parts };
+  return { kind: 'end', reason, toolCalls: callsIn(parts), rawTurn: isPlain ? undefined : parts };
 }
 
 /** An assistant's message as the model wrote it. One whose calls have changed is no longer that turn, and loses its thoughts. */
-export function turnParts({ content, toolCalls = [], replay }: Message): Part[] {
-  const recorded = partShape.array().safeParse(replay).data ?? [];
+export function turnParts({ content, toolCalls = [], rawTurn }: Message): Part[] {
+  const recorded = partShape.array().safeParse(rawTurn).data ?? [];
   const idsOf = (calls: readonly ToolCall[]): string => calls.map(({ id }) => id).join();
   const texts = recorded.flatMap((part) => ('text' in part ? [part] : []));
   const calls = toolCalls.map((call) => ({ call }));

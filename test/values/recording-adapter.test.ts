@@ -1,8 +1,8 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { expect, it } from 'vitest';
-import { RecordingAdapter } from '../../src/debugger/replay/adapter';
-import { withPreview } from '../../src/debugger/replay/previews';
-import type { OpenRecording } from '../../src/debugger/replay/views';
+import { RecordingAdapter } from '../../src/debugger/recordings/adapter';
+import { withPreview } from '../../src/debugger/recordings/previews';
+import type { OpenRecording } from '../../src/debugger/recordings/views';
 import type { Recording } from '../../src/failures/recording';
 
 const number = (name: string, preview: string, key?: string) => ({ name, type: 'int', preview, key });
@@ -35,8 +35,8 @@ const recording: Recording = {
   sources: { 'main.py': 'main', 'shop/cart.py': 'as it was' },
 };
 
-async function open(replay: OpenRecording | null = { recording, root: '/project', unchanged: new Set(['main.py']) }) {
-  const adapter = new RecordingAdapter(() => replay ?? undefined);
+async function open(opened: OpenRecording | null = { recording, root: '/project', unchanged: new Set(['main.py']) }) {
+  const adapter = new RecordingAdapter(() => opened ?? undefined);
   const events: DebugProtocol.Event[] = [];
   const waiting = new Map<number, (response: DebugProtocol.Response) => void>();
   adapter.onDidSendMessage((sent) => {

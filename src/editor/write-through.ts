@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Queue } from '../system/waiting';
 
 /**
  * Keeps a stored copy in step with state that changes at any time. `write` reads the state itself. It starts at once,
  * never overlaps, and runs once more for all the changes that came meanwhile.
  */
 export class WriteThrough {
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Queue();
   private waiting: Promise<void> | undefined;
 
   /** `restMs` is the least time between two writes. */
@@ -24,8 +25,8 @@ export class WriteThrough {
 
   /** Runs another writer of the same copy, with no write beside it. */
   inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = this.last.then(work);
-    this.last = done.catch(() => undefined).then(() => (this.restMs > 0 ? sleep(this.restMs) : undefined));
+    const done = this.turns.run(work);
+    if (this.restMs > 0) void this.turns.run(() => sleep(this.restMs));
     return done;
   }
 }

@@ -24,7 +24,7 @@ export async function withTimeLimit<Result>(
 export class Queue {
   private last: Promise<unknown> = Promise.resolve();
 
-  run<Result>(job: () => Promise<Result>): Promise<Result> {
+  run<Result>(job: () => Result | Promise<Result>): Promise<Result> {
     const result = this.last.then(job);
     this.last = result.catch(() => undefined);
     return result;

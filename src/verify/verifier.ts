@@ -7,6 +7,7 @@ import { everything } from '../system/access';
 import { advice } from '../system/advice';
 import { assertExpected, describeError, orNothing, TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
+import { Queue } from '../system/waiting';
 import { Approvals, type Approver } from './approvals';
 import { reproduce, reproduceSuccess, type Baseline } from './checks/baseline';
 import type { Candidate } from './checks/candidate';
@@ -65,7 +66,7 @@ export async function withVerifier<Result>(
 export class Verifier {
   private copy?: ProjectCopy;
   private prepared: Prepared[] = [];
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Queue();
   private readonly disposed = new AbortController();
   private readonly approvals: Approvals;
 
@@ -144,7 +145,7 @@ export class Verifier {
   /** Ends any run and removes the copy. */
   async dispose(): Promise<void> {
     this.disposed.abort();
-    await this.lastTurn;
+    await this.turns.run(() => undefined);
     // What cannot be removed now, such as a file that Windows holds open, goes at exit or at the next start.
     await this.copy?.dispose().catch(() => undefined);
   }
@@ -193,12 +194,10 @@ export class Verifier {
     work: (prepared: Prepared, signal: AbortSignal) => Promise<Result>,
   ): Promise<Result> {
     const either = AbortSignal.any([signal, this.disposed.signal]);
-    const turn = this.lastTurn.then(async () => {
+    return this.turns.run(async () => {
       either.throwIfAborted();
       return work(await this.prepareOnce(goal, either), either);
     });
-    this.lastTurn = turn.catch(() => undefined);
-    return turn;
   }
 
   private async prepare(goal: Goal, signal: AbortSignal): Promise<Prepared> {

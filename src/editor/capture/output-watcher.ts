@@ -1,6 +1,7 @@
 import { FailureScanner, type Failure } from '../../failures';
 import { limits } from '../../system/limits';
 import { shareThread } from '../../system/share-thread';
+import { Queue } from '../../system/waiting';
 import { WatchRounds } from './watch-rounds';
 
 const sliceLength = 4 * 1024;
@@ -11,7 +12,7 @@ const tailLength = limits.terminalBytes / 2;
 export class OutputWatcher {
   private scanner = new FailureScanner();
   private rounds = new WatchRounds();
-  private work: Promise<void> = Promise.resolve();
+  private readonly work = new Queue();
   private quietTimer: NodeJS.Timeout | undefined;
   private recent = '';
   /** How many failures have been reported. */
@@ -29,10 +30,10 @@ export class OutputWatcher {
   write(chunk: string): Promise<void> {
     clearTimeout(this.quietTimer);
     // A server prints a traceback and then nothing, so silence has to complete it.
-    this.quietTimer = setTimeout(() => void this.enqueue(() => this.wentQuiet()), quietMs);
+    this.quietTimer = setTimeout(() => void this.work.run(() => this.wentQuiet()), quietMs);
     this.recent += chunk;
     if (this.recent.length > limits.terminalBytes) this.recent = this.recent.slice(-tailLength);
-    return this.enqueue(async () => {
+    return this.work.run(async () => {
       this.rounds.printed(chunk);
       for (let start = 0; start < chunk.length; start += sliceLength) {
         await shareThread();
@@ -51,7 +52,7 @@ export class OutputWatcher {
     clearTimeout(this.quietTimer);
     const tail = this.recent.slice(-tailLength);
     this.recent = '';
-    await this.enqueue(() => {
+    await this.work.run(() => {
       this.report(this.scanner.end());
       this.scanner = new FailureScanner();
       this.rounds = new WatchRounds();
@@ -62,10 +63,6 @@ export class OutputWatcher {
   private wentQuiet(): void {
     this.report(this.scanner.flush());
     if (this.rounds.wentQuiet(this.found)) this.onRoundEnd?.();
-  }
-
-  private enqueue(step: () => void | Promise<void>): Promise<void> {
-    return (this.work = this.work.then(step));
   }
 
   private report(failures: readonly Failure[]): void {

@@ -20,8 +20,11 @@ vi.mock('vscode', () => ({
 vi.mock('node:fs/promises', async (original) => {
   const real = await original<typeof import('node:fs/promises')>();
   const readFile = (file: string) => real.readFile(file.replaceAll('\\', '/'), 'utf8');
-  return { ...real, mkdtemp: async () => played.temporary.replaceAll('/', '\\'), readFile, rm: vi.fn() };
+  return { ...real, readFile };
 });
+vi.mock('../../src/system/private-folder', () => ({
+  makePrivateFolder: () => ({ path: played.temporary.replaceAll('/', '\\'), remove() {} }),
+}));
 afterEach(() => vi.restoreAllMocks());
 
 test("Git Bash lists its environment in the private folder, and leaves nothing in the project's", async () => {

@@ -66,6 +66,7 @@ export function startHost(source: string, env: NodeJS.ProcessEnv) {
     stdin: { contents: source, resolveDir: sources, loader: 'ts' },
     bundle: true,
     platform: 'node',
+    external: ['vscode'],
     outfile,
     logLevel: 'error',
   });

@@ -1,9 +1,9 @@
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { TracefixError } from '../../system/errors';
+import { makePrivateFolder } from '../../system/private-folder';
 import { quoteForPosix, type Recipe } from '../../system/recipe';
 
 const answerMs = 15_000;
@@ -21,8 +21,8 @@ export async function readTerminalEnvironment(terminal: vscode.Terminal, isBusy:
   // Sending a command would interrupt the one that is running.
   if (isBusy) throw unreadable('That terminal is running a command.', 'Try again when it has ended.');
 
-  const folder = await mkdtemp(path.join(tmpdir(), 'tracefix-env-'));
-  const file = path.join(folder, 'env');
+  const folder = makePrivateFolder('env');
+  const file = path.join(folder.path, 'env');
   const isPowerShell = terminal.state.shell === 'pwsh';
   try {
     await execute(
@@ -45,7 +45,7 @@ export async function readTerminalEnvironment(terminal: vscode.Terminal, isBusy:
       cause,
     );
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await folder.remove();
   }
 }
 

@@ -118,6 +118,7 @@ export async function openWindow({ files, replies, isTrusted = true }: Setup) {
   const records = async () => (await listInvestigations(root)).investigations;
   return {
     root,
+    host,
     model: model!,
     inbox,
     storage,

@@ -1,12 +1,14 @@
 import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { learnSecretsOf } from '../../src/editor/capture/recorded-secrets';
 import { noRerun, type Capture } from '../../src/editor/inbox/capture';
 import { emptyResult } from '../../src/engine/api';
 import { saveInvestigation } from '../../src/engine/api/history';
 import { verifyGivenPatch } from '../../src/engine/api/investigate';
 import { makeFailure } from '../../src/failures';
 import { readAllowed } from '../../src/system/allowed-store';
+import { TracefixError } from '../../src/system/errors';
 import { startCounter, withoutSandbox } from '../run/real-things';
 import { writeFiles } from '../support/folders';
 import { analysisReply, editsReply, errorReply, toolReply } from '../support/scripted-model';
@@ -121,6 +123,17 @@ describe('the model', () => {
     expect(window.model.requests[3].text).toContain('Give None.');
     await send('accept');
     expect(window.read('app.py')).toContain('return None');
+  });
+
+  test("that cannot be connected leaves no request's credential in the history", async () => {
+    const window = await openWindow({ files: {} });
+    learnSecretsOf({ method: 'GET', path: '/', headers: [['cookie', 'session=blue-staple-77']] });
+    vi.spyOn(window.host.models, 'open').mockRejectedValue(new TracefixError('config-key', 'No key.', 'Set one.'));
+    const view = await window.start(described('It says that blue-staple-77 is unknown', window.root)).settled();
+    expect(view.problem?.message).toBe('No key. Set one.');
+    const records = await window.records();
+    expect(records).toHaveLength(1);
+    expect(JSON.stringify(records)).not.toContain('staple');
   });
 
   test('answers a follow-up, which a later decision does not lose', async () => {

@@ -219,7 +219,7 @@ export class Inquiry {
     const { models } = this.services.host;
     const connection = await models.open();
     const secrets = [...connection.secrets, ...recordedSecrets()];
-    this.saving.secrets = secrets;
+    this.saving.secrets = connection.secrets;
     const shown = (model: Model | null | undefined): Model | null | undefined =>
       model && showingWaits(model, models.patienceMs, (waiting) => this.state.update({ waiting }));
     return { ...connection, secrets, model: shown(connection.model), expert: shown(connection.expert) };

@@ -3,6 +3,7 @@ import { appliedPatch, exportMarkdown, saveInvestigation, savedPatch, standingOf
 import type { Standing } from '../../protocol/wording';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
+import { recordedSecrets } from '../capture/recorded-secrets';
 import { WriteThrough } from '../write-through';
 import { describeDiff } from './diff-view';
 import type { RunPlan } from './run-plan';
@@ -133,7 +134,8 @@ export class Saving {
   private async write(): Promise<void> {
     const facts = this.facts();
     if (facts.every((fact, index) => fact === this.saved[index])) return;
-    const { state, record, secrets, isInterrupted } = this;
+    const { state, record, isInterrupted } = this;
+    const secrets = [...this.secrets, ...recordedSecrets()];
     const { root, capture } = this.subject;
     const { origin, cwd, env, label, startedBy } = capture;
     const project = { root, overlay: new Map() };

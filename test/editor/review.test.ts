@@ -235,6 +235,18 @@ describe('a decision', () => {
     expect(window.read('app.py')).toBe(`${fixed}\n\nprint("mine")\n`);
   });
 
+  test('to accept is not denied when a later run is cancelled', async () => {
+    const { window, consent, send, post } = await revisable([]);
+    await consent('skip');
+    await send('accept');
+    vi.mocked(verifyPatch).mockImplementationOnce(async (_request, _ports, signal) => {
+      void post('cancel');
+      throw signal!.reason;
+    });
+    expect(await send('verifyAgain')).toMatchObject({ phase: 'accepted', problem: { message: 'Cancelled.' } });
+    expect(window.read('app.py')).toContain('return 0');
+  });
+
   test('between two names verifies and applies the one that is picked', async () => {
     const window = await openWindow({ files: { 'app.py': 'total_a = 1\ntotal_b = 2\nprint(total_c)\n' } });
     const { consent, send } = window.start(await window.crash('python app.py'));

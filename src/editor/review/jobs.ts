@@ -60,6 +60,7 @@ export class ReviewJobs {
   ): void {
     if (this.isClosed) return;
     const { evidence, recording, steps, stale, output } = this.state.shown;
+    const message = this.state.written ? 'Cancelled.' : 'Cancelled. No fix was applied.';
     this.state.patch = patch;
     this.state.isInvestigating = false;
     this.state.update({
@@ -70,9 +71,7 @@ export class ReviewJobs {
       output,
       stale: shown.stale || stale || command !== this.plan.command,
       phase: shown.phase === 'working' ? 'stopped' : shown.phase,
-      problem: signal.aborted
-        ? { message: 'Cancelled. No fix was applied.', actions: [], tone: 'cancelled' }
-        : errorNotice(error),
+      problem: signal.aborted ? { message, actions: [], tone: 'cancelled' } : errorNotice(error),
     });
   }
 }

@@ -109,9 +109,10 @@ export class PanelController implements vscode.Disposable {
     void this.shutDown();
   }
 
-  private async open(subject: ReviewSubject, saved?: Reopened, isStillWanted = () => true): Promise<void> {
+  /** One that `isResumed` was not asked for, so it replaces nothing that has come meanwhile. */
+  private async open(subject: ReviewSubject, saved?: Reopened, isResumed = false): Promise<void> {
     const { editorReview } = await import('../review/editor-host');
-    if (!isStillWanted()) return;
+    if (isResumed && (this.review || this.box)) return;
     const onSaved = ({ id }: SavedInvestigation): void => {
       if (this.review !== review || this.saved.open?.id === id) return;
       void this.attempt(() => this.saved.setOpen({ id, key: review.view.key }));
@@ -119,7 +120,7 @@ export class PanelController implements vscode.Disposable {
     const review = editorReview(subject, this.parts, { tray: this.tray, onChange: this.panel.refresh, onSaved }, saved);
     const closing = this.review?.close();
     this.review = review;
-    this.notice = null;
+    if (!isResumed) this.notice = null;
     this.box = null;
     if (subject.capture.origin !== 'description') this.tray.remove();
     this.panel.refresh();
@@ -146,13 +147,11 @@ export class PanelController implements vscode.Disposable {
     this.panel.refresh();
     await this.saved.load();
     const { open } = this.saved;
-    const isFree = (): boolean => !this.review && !this.box;
-    if (!open || !isFree()) return;
+    if (!open || this.review || this.box) return;
     // It may have been deleted since, and the list tells of one that is damaged.
     const record = await this.saved.read(open.id).catch(() => undefined);
     const subject = record && (await subjectOfRecord(record, this.parts.inbox));
-    // The user may have started another meanwhile.
-    if (subject) await this.open(subject, { record, key: open.key }, isFree);
+    if (subject) await this.open(subject, { record, key: open.key }, true);
   }
 
   private show(): Promise<void> {

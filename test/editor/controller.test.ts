@@ -71,3 +71,10 @@ test('a notice that first shows the panel outlasts the return of the open invest
   await controller.debug({ failure, source: 'text', label: 'New', rerun: noRerun('None.') });
   expect(panel.state()).toMatchObject({ notice: null, review: { origin: 'New' } });
 });
+
+test('an investigation opens even where the workspace cannot store that it is open', async () => {
+  const { id, panel } = await openWindow(() => ({ version: 2 }));
+  panel.post({ kind: 'reopen', savedId: id });
+  await expect.poll(() => panel.state().notice?.message, { timeout: 60_000 }).toMatch(/A newer Tracefix/);
+  await expect.poll(() => editor.started).toEqual(['Saved']);
+});

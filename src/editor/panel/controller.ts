@@ -124,7 +124,8 @@ export class PanelController implements vscode.Disposable {
     this.box = null;
     if (subject.capture.origin !== 'description') this.tray.remove();
     this.panel.refresh();
-    await Promise.all([closing, this.saved.setOpen(saved && { id: saved.record.id, key: saved.key })]);
+    const open = saved && { id: saved.record.id, key: saved.key };
+    await Promise.all([closing, this.attempt(() => this.saved.setOpen(open))]);
     if (this.review === review) void review.start();
   }
 

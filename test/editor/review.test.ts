@@ -125,6 +125,15 @@ describe('the model', () => {
     expect(window.read('app.py')).toContain('return None');
   });
 
+  test('costs no patch when it fails at Try again either', async () => {
+    const { window, consent, send } = await revisable([errorReply(404, 'none'), errorReply(404, 'still none')]);
+    const { files, diagnosis } = await consent('skip');
+    await send('revise', { note: 'Give None.' });
+    expect(await send('retry')).toMatchObject({ files, diagnosis, problem: { actions: ['connectModel'] } });
+    await send('accept');
+    expect(window.read('app.py')).toContain('return 0');
+  });
+
   test("that cannot be connected leaves no request's credential in the history", async () => {
     const window = await openWindow({ files: {} });
     learnSecretsOf({ method: 'GET', path: '/', headers: [['cookie', 'session=blue-staple-77']] });

@@ -101,9 +101,9 @@ export class Inquiry {
       testEnvironment: plan.isDeclined && !wantsTest ? undefined : await plan.testEnvironment(),
     };
     const result = await investigate(request, { ...this.ports(signal), ...models }, signal);
-    // A second try that came to nothing must not cost the user the patch that they had.
+    // A second try that came to nothing must not cost the user the patch that they had. A search's finding is something.
     const { problem } = result;
-    if ((note || wantsTest) && diff && problem && !result.patch)
+    if (diff && problem && !result.patch && !bisect)
       throw new TracefixError(problem.code, problem.message, problem.nextStep);
     this.testRun = result.regressionTest;
     this.revisions = revisions;

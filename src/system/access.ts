@@ -64,7 +64,9 @@ export function isCovered(target: string, allowed: readonly string[]): boolean {
 /** Such as "connects to localhost:5432". */
 export function describeAccess({ kind, target }: Access): string {
   if (kind === 'network') return `connects to ${target.replace(/^127\.0\.0\.1:/, 'localhost:')}`;
-  return kind === 'file' ? `writes to ${target}` : `runs ${target}`;
+  if (kind === 'file') return `writes to ${target}`;
+  const isOldPython = /^python(?:2\.\d|3\.[0-8])$/.test(target);
+  return `runs ${target}${isOldPython ? ' uncontained (use Python 3.9 or later to avoid that)' : ''}`;
 }
 
 export function distinct(refusals: readonly Access[]): Access[] {

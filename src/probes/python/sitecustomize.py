@@ -2,82 +2,45 @@
 
 The probes import only modules that Python has loaded already: the project may have its own
 `json.py` or `types.py`, and must meet it exactly as it does without Tracefix.
-"""
 
-from __future__ import annotations
+This file alone must run on any Python, 2.7 too, so it has no annotation or f-string. One before 3.9 gets no probe.
+"""
 
 import os
 import sys
 
-
-def _install_probes() -> None:
-    import tracefix_audit
-    import tracefix_events
-    import tracefix_guard
-    import tracefix_imports
-    import tracefix_test_results
-
-    # pytest expands this in the path of its report. One that a test starts is not the project's.
-    nested = "PYTEST_CURRENT_TEST" in os.environ
-    os.environ["TRACEFIX_REPORT_NAME"] = "nested" if nested else str(os.getpid())
-    tracefix_events.record(kind="interpreter", path=sys.executable)
-    tracefix_imports.install()
-    tracefix_test_results.install()
-    tracefix_guard.install()
-    tracefix_audit.install()
-    for name in os.environ.get("TRACEFIX_PROBE_EXTRAS", "").split():
-        __import__(f"tracefix_{name}").install()
-
-
-def _install_compiled_probes() -> None:
-    """The run writes no bytecode, and compiling the probes anew would double a short one."""
-    machinery = sys.modules["_frozen_importlib_external"]
-    loader = machinery.SourceFileLoader
-    usual = sys.dont_write_bytecode, sys.pycache_prefix
-
-    def get_code(self: object, name: str) -> object:
-        try:
-            return super(loader, self).get_code(name)
-        except (EOFError, ValueError, TypeError, ImportError):
-            # A full disk can cut a cached file short. Python fails on that, but replaces an empty one.
-            path = loader.get_filename(self, name)
-            loader.set_data(self, machinery.cache_from_source(path), b"")
-            return loader.source_to_code(self, loader.get_data(self, path), path)
-
-    cache = os.environ.get("TRACEFIX_PROBE_CACHE")
-    if cache:
-        sys.dont_write_bytecode, sys.pycache_prefix = False, cache
-    loader.get_code = get_code
-    try:
-        _install_probes()
-    finally:
-        del loader.get_code
-        sys.dont_write_bytecode, sys.pycache_prefix = usual
-
-
-def _run_hidden_sitecustomize() -> None:
-    """Runs the `sitecustomize` that this one hides, if there is one."""
-    ours = sys.modules.pop("sitecustomize")
-    try:
-        __import__("sitecustomize")
-    except ImportError as error:
-        if error.name != "sitecustomize":
-            raise
-    finally:
-        sys.modules.setdefault("sitecustomize", ours)
-
-
-if "TRACEFIX_PROBE_REPORTS" in os.environ:
-    _install_compiled_probes()
-elif "TRACEFIX_REQUESTS" in os.environ and sys.version_info >= (3, 9):
-    __import__("tracefix_requests").install()
-if os.environ.get("TRACEFIX_WATCH"):
-    __import__("tracefix_watching").install()
-if "TRACEFIX_DEBUG_PYTHON" in os.environ:
-    __import__("tracefix_debug")
+_is_supported = sys.version_info >= (3, 9)
+_is_rerun = "TRACEFIX_PROBE_REPORTS" in os.environ
+if _is_supported:
+    if _is_rerun:
+        __import__("tracefix_rerun").install()
+    elif "TRACEFIX_REQUESTS" in os.environ:
+        __import__("tracefix_requests").install()
+    if os.environ.get("TRACEFIX_WATCH"):
+        __import__("tracefix_watching").install()
+    if "TRACEFIX_DEBUG_PYTHON" in os.environ:
+        __import__("tracefix_debug")
+else:
+    _version = ".".join(map(str, sys.version_info[:2]))
+    if os.environ.get("TRACEFIX_WATCH") or "TRACEFIX_DEBUG_PYTHON" in os.environ:
+        sys.stderr.write("Tracefix cannot watch or debug Python " + _version + ". Use Python 3.9 or later.\n")
+    # With no sandbox and no guard, it is refused like any other program that nothing holds.
+    _is_allowed = "python" + _version in os.environ.get("TRACEFIX_GUARD_PROGRAMS", "").split()
+    if _is_rerun and "programs" in os.environ.get("TRACEFIX_GUARDS", "") and not _is_allowed:
+        with open(os.path.join(os.environ["TRACEFIX_GUARD_FOLDER"], "refusals.jsonl"), "a") as _log:
+            _log.write('{"kind":"program","target":"python' + _version + '"}\n')
+        os._exit(126)
 sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
-_run_hidden_sitecustomize()
-if "TRACEFIX_DEBUG_PYTHON" in os.environ:
-    from tracefix_debug import attach
 
-    attach.attach()
+# Runs the `sitecustomize` that this one hides, if there is one.
+_ours = sys.modules.pop("sitecustomize")
+try:
+    __import__("sitecustomize")
+except ImportError as error:
+    if getattr(error, "name", "sitecustomize") != "sitecustomize":
+        raise
+finally:
+    sys.modules.setdefault("sitecustomize", _ours)
+
+if _is_supported and "TRACEFIX_DEBUG_PYTHON" in os.environ:
+    __import__("tracefix_debug.attach").attach.attach()

@@ -173,7 +173,10 @@ test('a rerun reaches a real server only with permission, and "always" is rememb
   const { consent, send } = window.start(await window.crash('python app.py'));
   const asked = { kind: 'access', text: expect.stringContaining(`connects to localhost:${server.port}`) };
   expect((await consent('run')).question).toEqual(asked);
-  expect((await send('answerAccess', { answer: 'no' })).verdict).toMatchObject({ outcome: 'unverified' });
+  expect((await send('answerAccess', { answer: 'no' })).verdict).toMatchObject({
+    outcome: 'unverified',
+    reason: expect.stringContaining('needs your permission'),
+  });
   expect(server.requests).toBe(0);
   expect((await send('verifyAgain')).question).toEqual(asked);
   expect((await send('answerAccess', { answer: 'always' })).verdict).toMatchObject({ outcome: 'verified' });

@@ -1,15 +1,38 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { limits } from '../../src/system/limits';
-import { change, commit } from '../support/repository';
+import { change, commit, roundingFix, roundingHistory } from '../support/repository';
+import { analysisReply, editsReply } from '../support/scripted-model';
 import { openWindow, until } from './review-window';
 
 const rates = (value: number) => ({ 'rates.py': `def rate():\n    return ${value}\n` });
 const main = { 'main.py': 'from rates import rate\n\nassert rate() == 20\n' };
 
-test('a slow search is offered, can be cancelled, and ends in an undo that is verified and saved', async () => {
+function searchUnaskedFor(ms: number) {
   const { unaskedBisectMs } = limits;
   onTestFinished(() => void Object.assign(limits, { unaskedBisectMs }));
-  Object.assign(limits, { unaskedBisectMs: 1 });
+  Object.assign(limits, { unaskedBisectMs: ms });
+}
+
+test('a regression eight commits back is named with no model, and fixed with one', async () => {
+  searchUnaskedFor(100_000);
+  const replies = [analysisReply({ rootCause: 'It rounds half to even.' }), editsReply([roundingFix])];
+  const window = await openWindow({ files: {}, replies });
+  const culprit = roundingHistory(window.root).slice(0, 7);
+  vi.spyOn(window.host.models, 'open').mockResolvedValueOnce({ model: null, secrets: [] });
+  const { consent, send } = window.start(await window.crash('python -B check.py'));
+  const { whatChanged, choices } = await consent('run');
+  expect(whatChanged?.findings).toEqual([`The failure came in with commit ${culprit} ("Tidy the money code").`]);
+  expect(JSON.stringify(whatChanged?.files)).toMatch(/money\.py.*rounding=ROUND_HALF_UP/);
+  expect(choices).toMatchObject([{ label: `Undo this part of commit ${culprit}` }]);
+
+  expect((await send('retry')).verdict?.outcome).toBe('verified');
+  expect(window.model.requests[0].text).toContain('-    return Decimal(amount).quantize(CENT, rounding=ROUND_HALF_UP)');
+  await send('accept');
+  expect(window.read('money.py')).toContain(roundingFix.replace);
+});
+
+test('a slow search is offered, can be cancelled, and ends in an undo that is verified and saved', async () => {
+  searchUnaskedFor(1);
   const window = await openWindow({ files: { 'rates.py': 'RATE = 20\n\n\ndef rate():\n    return RATE\n', ...main } });
   commit(window.root, 'Start', {});
   commit(window.root, 'Take a share', { 'rates.py': 'RATE = 20\n\n\ndef rate():\n    return RATE / 100\n' });

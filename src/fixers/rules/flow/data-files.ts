@@ -11,7 +11,7 @@ type Format = 'json' | 'toml' | 'yaml';
 
 async function parserOf(format: Format): Promise<(text: string) => unknown> {
   if (format === 'toml') return (await import('smol-toml')).parse;
-  return format === 'yaml' ? (await import('./yaml')).parseYaml : JSON.parse;
+  return format === 'yaml' ? (await import('../../../languages/yaml')).parseYaml : JSON.parse;
 }
 
 /** The data files that the values name. */

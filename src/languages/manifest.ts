@@ -1,5 +1,7 @@
 import { parse as parseToml } from 'smol-toml';
+import { withoutComments } from '../system/comments';
 import { salvageJson } from '../system/jsonc';
+import { remember } from '../system/remember';
 
 /** A JSON object or a TOML table. A manifest may hold anything, so each value is checked where it is read. */
 export type Table = Readonly<Record<string, unknown>>;
@@ -21,4 +23,20 @@ export function parseManifest(format: 'json' | 'toml', text = ''): Table {
   } catch {
     return {};
   }
+}
+
+/** The options of each section of a file such as setup.cfg. A line that is indented past an option goes on with its value. */
+export function parseIni(text: string): Map<string, Map<string, string>> {
+  const sections = new Map<string, Map<string, string>>();
+  let [section, name, depth] = ['', '', Infinity];
+  for (const [, indent = '', line = ''] of withoutComments('.ini', text).matchAll(/^([ \t]*)([^\s;].*)/gm)) {
+    const goesOn = indent.length > depth;
+    const isHeading = !goesOn && line.startsWith('[');
+    if (isHeading) [section, depth] = [line.replace(/[[\s]|\].*/g, ''), Infinity];
+    else if (!goesOn) [name, depth] = [line.replace(/[=:].*/, '').trim(), indent.length];
+    const options = remember(sections, section, () => new Map<string, string>());
+    const value = goesOn ? line : line.replace(/^[^=:]*[=:]/, '');
+    if (!isHeading) options.set(name, `${options.get(name) ?? ''} ${value.trim()}`.trim());
+  }
+  return sections;
 }

@@ -1,6 +1,6 @@
 import { parse as parseToml } from 'smol-toml';
 import { languageOf } from '../../languages';
-import { withoutComments } from '../../system/comments';
+import { parseIni } from '../../languages/manifest';
 import { parseJsonWithComments } from '../../system/jsonc';
 import type { Node } from './syntax/node';
 import type { Tree } from './syntax/tree';
@@ -17,16 +17,8 @@ function flatten(value: unknown, name: string, settings: FlatSettings): FlatSett
 }
 
 function readIni(text: string): FlatSettings {
-  const settings: FlatSettings = new Map();
-  let [section, name] = ['', ''];
-  for (const line of text.split('\n').filter((content) => content.trim() !== '')) {
-    if (line.startsWith('[')) section = `${line.replace(/[[\]\s]/g, '')}.`;
-    else {
-      if (/^\S/.test(line)) name = section + (line.split(/[=:]/)[0] ?? '').trim();
-      settings.set(name, `${settings.get(name) ?? ''} ${line.replace(/^\S[^=:]*[=:]/, '').trim()}`.trim());
-    }
-  }
-  return settings;
+  const sections = [...parseIni(text)].map(([name, options]) => [name, Object.fromEntries(options)] as const);
+  return flatten(Object.fromEntries(sections), '', new Map());
 }
 
 function readScript(tree: Tree): FlatSettings {
@@ -48,7 +40,7 @@ export function readFlatSettings(path: string, text: string, tree?: Tree): FlatS
   if (text.trim() === '') return new Map();
   if (tree) return languageOf(path)?.name === 'javascript' ? readScript(tree) : undefined;
   if (/\.(ini|cfg)$|^\.(flake8|coveragerc|npmrc)$/.test(path.replace(/^.*\//, '')))
-    return readIni(withoutComments('.ini', text));
+    return readIni(text);
   try {
     if (path.endsWith('.toml')) return flatten(parseToml(text), '', new Map());
     return flatten(parseJsonWithComments(text), '', new Map());

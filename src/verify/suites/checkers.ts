@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { foldersAbove } from '../../files/read';
 import { tsconfigIn } from '../../languages/javascript/tsconfig';
+import { parseIni } from '../../languages/manifest';
 import { toolSettings } from '../../languages/python/manifests';
 import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
 import { flatMapAsync } from '../../system/lists';
@@ -111,7 +112,7 @@ const mypy: Finder = async (changed, search) => {
     'mypy.ini': anyText,
     '.mypy.ini': anyText,
     'pyproject.toml': configures('mypy'),
-    'setup.cfg': (text: string) => /^\[mypy\]/m.test(text),
+    'setup.cfg': (text: string) => parseIni(text).has('mypy'),
   };
   const python = interpreterOf(search);
   const options = ['--no-pretty', '--no-color-output', '--cache-dir=.mypy_cache'];
@@ -133,8 +134,7 @@ const mypy: Finder = async (changed, search) => {
 
 function mypyOptionNames({ name, text }: SettingsFile): string[] {
   if (name === 'pyproject.toml') return Object.keys(toolSettings(text, 'mypy') ?? {});
-  const section = /^\s*\[mypy\]([^]*?)(?=^\[|$(?![^]))/m.exec(text)?.[1] ?? '';
-  return section.match(/(?<=^[ \t]*)\w+(?=\s*[=:])/gm) ?? [];
+  return [...(parseIni(text).get('mypy')?.keys() ?? [])];
 }
 
 /** Unless its settings say: the packages, the scripts and the changed files' folders. Loose modules often share a name. */

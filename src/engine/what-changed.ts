@@ -84,7 +84,7 @@ async function findPackageChanges(repair: Repair): Promise<PackageChange[]> {
   const interpreter = (await repair.verifier.reproduce(repair.goal, context.signal)).run?.interpreter;
   const changes: PackageChange[] = [];
   for (const { installed, packages, called } of await findLibraryUses(codebase, failure, spot, interpreter)) {
-    const found = await findVersionChange(request.project.root, installed.name, spot.path);
+    const found = await findVersionChange(request.project.root, packages, installed.name, spot.path);
     if (!found) continue;
     const { commit, ...versions } = found;
     const names = [...quoted, called ?? ''].filter((name) => name && !installed.home.endsWith(name));

@@ -29,7 +29,7 @@ export function parseManifest(format: 'json' | 'toml', text = ''): Table {
 export function parseIni(text: string): Map<string, Map<string, string>> {
   const sections = new Map<string, Map<string, string>>();
   let [section, name, depth] = ['', '', Infinity];
-  for (const [, indent = '', line = ''] of withoutComments('.ini', text).matchAll(/^([ \t]*)([^\s;].*)/gm)) {
+  for (const [, indent = '', line = ''] of withoutComments('.ini', text).matchAll(/^([^\S\r\n]*)([^\s;].*)/gm)) {
     const goesOn = indent.length > depth;
     const isHeading = !goesOn && line.startsWith('[');
     if (isHeading) [section, depth] = [line.replace(/[[\s]|\].*/g, ''), Infinity];

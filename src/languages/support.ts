@@ -44,6 +44,10 @@ export interface PackageLookup {
   readonly sources: readonly RegExp[];
   /** Matches the text of a file that may declare `name`. */
   readonly declares: (name: string) => RegExp;
+  /** The names of its lock files, then those of its manifests. */
+  readonly versionFiles: readonly RegExp[];
+  /** The version that one of those files gives a package, or the lower bound of its range. */
+  readonly pinnedVersion: (file: string, text: string, name: string) => Promise<string | undefined>;
 }
 
 /** What Tracefix knows of one language. */

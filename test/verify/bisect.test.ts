@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pinnedVersion } from '../../src/verify/bisect/package-changes';
+import { languages } from '../../src/languages';
 import { findBoundary, narrow, type VersionStatus } from '../../src/verify/bisect/search';
 
 const standings: Record<string, VersionStatus> = { F: 'fails', P: 'passes', '?': 'unknown' };
@@ -30,15 +30,50 @@ test.each([[[0]], [[36]], [[3, 30]], [[5, 6, 7]]])('narrowing keeps exactly the 
   expect(await narrow(hunks, isEnough, () => false)).toEqual(needed);
 });
 
+function pinnedVersion(file: string, text: string) {
+  const { packages } = languages.find((each) => each.packages?.versionFiles.some((kind) => kind.test(file)))!;
+  return packages!.pinnedVersion(file, text, 'my-lib');
+}
+
 test.each([
-  ['requirements', 'my-lib-extra==9.0\nMy_Lib[fast]==2.1.0 ; python_version > "3"\n'],
-  ['pyproject', 'dependencies = ["not-my-lib>=9", "my-lib>=2.1.0"]\n'],
-  ['Poetry', '[[package]]\nname = "other"\nversion = "9"\n\n[[package]]\nname = "my-lib"\nversion = "2.1.0"\n'],
-  ['Pipenv', '{\n "my-lib": {\n  "hashes": ["sha256:00"],\n  "version": "==2.1.0"\n }\n}'],
-  ['npm', '{\n "my-lib": "^2.0.0",\n "node_modules/my-lib": {\n  "version": "2.1.0"\n }\n}'],
+  ['requirements.txt', 'my-lib-extra==9.0\nMy_Lib[fast]==2.1.0 ; python_version > "3"\n'],
+  ['constraints/base.in', 'my-lib!=9\nmy-lib ~= 2.1.0\r\n'],
+  ['pyproject.toml', 'dependencies = ["not-my-lib>=9", "my-lib>=2.1.0"]\n'],
+  ['pyproject.toml', '[project]\n# dependencies = ["my-lib>=1"]\ndependencies = [\'my-lib (>=2.1.0,<3)\']\n'],
+  ['pyproject.toml', '[tool.poetry.dependencies.my-lib]\nversion = "^2.1.0"\n'],
+  ['Pipfile', '[packages]\nmy-lib = {extras = ["a"], version = "==2.1.0"}\n'],
+  ['setup.py', '# "my-lib==1.0"\nNEEDS = ["my-lib==2.1.0"]\nsetup(install_requires=NEEDS)\n'],
+  ['setup.cfg', '[options]\ninstall_requires =\n    my-lib>=2.1.0\n'],
+  ['poetry.lock', '[[package]]\nname = "other"\nversion = "9"\n\n[[package]]\nname = "my-lib"\nversion = "2.1.0"\n'],
+  ['pylock.toml', '[[packages]]\nname = "my-lib"\nmarker = "a"\nversion = "2.1.0"\n'],
+  ['Pipfile.lock', '{"default": {\n "my-lib": {\n  "hashes": ["sha256:00"],\n  "version": "==2.1.0"\n }\n}}'],
+  [
+    'package-lock.json',
+    '{"packages": {"": {"dependencies": {"my-lib": "^2.0.0"}}, "node_modules/my-lib": {"version": "2.1.0"}}}',
+  ],
+  [
+    'package-lock.json',
+    '{"dependencies": {"a": {"dependencies": {\n"my-lib": {"version": "1.0.0"}}}, "my-lib": {"version": "2.1.0"}}}',
+  ],
   ['package.json', '{\n "dependencies": {\n  "my-lib": "^2.1.0"\n }\n}'],
-  ['Yarn', 'my-lib@^2.0.0:\r\n  version "2.1.0"\r\n'],
-  ['pnpm', 'packages:\n\n  not-my-lib@9.0.0:\n\n  my-lib@2.1.0:\n'],
-])('a version is read from the file of %s', (_, text) => {
-  expect(pinnedVersion(text, 'my-lib')).toBe('2.1.0');
+  ['package.json', '{\n "engines": {\n  "my-lib": "1"\n },\n "devDependencies": { "my-lib": "~2.1.0" }\n}'],
+  ['bun.lock', '{"packages": {"a/my-lib": ["my-lib@1.0.0"], "my-lib": ["my-lib@2.1.0", ""],},}'],
+  ['yarn.lock', 'my-lib@^2.0.0:\r\n  version "2.1.0"\r\n'],
+  ['yarn.lock', '"my-lib@npm:^2.0.0":\n  version: 2.1.0\n'],
+  ['pnpm-lock.yaml', 'packages:\n\n  not-my-lib@9.0.0:\n\n  my-lib@2.1.0:\n'],
+  [
+    'pnpm-lock.yaml',
+    'importers:\n\n  .:\n    dependencies:\n      my-lib:\n        version: 2.1.0(a@1.0.0)\n\npackages:\n\n  my-lib@1.0.0:\n',
+  ],
+])('a version is read from %s (%#)', async (file, text) => {
+  expect(await pinnedVersion(file, text)).toBe('2.1.0');
+});
+
+test.each([
+  ['yarn.lock', 'my-lib@1.0.0:\n  version "1.0.0"\n\nmy-lib@^2.0.0:\n  version "2.1.0"\n'],
+  ['package.json', '{\n "dependencies": {\n  "my_lib": "2.1.0"\n }\n}'],
+  ['pnpm-lock.yaml', '<<<<<<< ours\n: [my-lib'],
+  ['uv.lock', '[[package'],
+])('no version is taken from a %s that is unclear, broken or about another package', async (file, text) => {
+  expect(await pinnedVersion(file, text)).toBeUndefined();
 });

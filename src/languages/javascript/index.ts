@@ -5,6 +5,7 @@ import type { SyntaxNode } from '../syntax';
 import { readScriptImports } from './imports';
 import { resolveScriptModule } from './modules';
 import { findNodePackage, packageNameOf, parsePackageJson } from './package-json';
+import { pinnedNodeVersion } from './versions';
 
 export const javascript: LanguageSupport = {
   name: 'javascript',
@@ -61,6 +62,11 @@ export const javascript: LanguageSupport = {
     find: findNodePackage,
     sources: [/\.d\.[cm]?ts$/, /(?<!\.min)\.[cm]?js$/],
     declares: wordPattern,
+    versionFiles: [
+      /(?:^|\/)(?:(?:yarn|bun)\.lock|package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml)$/,
+      /(?:^|\/)package\.json$/,
+    ],
+    pinnedVersion: pinnedNodeVersion,
   },
   folderKind(read) {
     const { name, hasWorkspaces } = parsePackageJson(read('package.json'));

@@ -5,7 +5,7 @@ import type { Project } from '../../system/project';
 import { childrenOf, field } from '../nodes';
 import { assignmentPattern, type LanguageSupport } from '../support';
 import { readPythonImports } from './imports';
-import { toolSettings } from './manifests';
+import { pinnedPythonVersion, toolSettings, versionFiles } from './manifests';
 import { findPythonPackage } from './packages';
 
 export const python: LanguageSupport = {
@@ -49,6 +49,8 @@ export const python: LanguageSupport = {
     find: findPythonPackage,
     sources: [/\.pyi?$/],
     declares: (name) => new RegExp(`\\b(?:def|class) ${name.replace(/\W/g, '')}\\b`),
+    versionFiles,
+    pinnedVersion: pinnedPythonVersion,
   },
   folderKind(read) {
     if (toolSettings(read('pyproject.toml'), 'uv')?.workspace) return 'workspace';

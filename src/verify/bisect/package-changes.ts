@@ -1,9 +1,9 @@
 // Old commits run with today's packages, so no run can show that an upgrade is the cause. The lock files' history can.
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import type { PackageLookup } from '../../languages/support';
 import { decode } from '../../system/decode';
 import { commitsOf, committedFiles, readCommitted, type Commit } from '../../system/git';
-import { escapeRegExp } from '../../system/text';
 
 export interface VersionChange {
   readonly from: string;
@@ -14,46 +14,27 @@ export interface VersionChange {
   readonly commit: Commit | null;
 }
 
-const lockFile =
-  /(?:^|\/)(?:(?:poetry|uv|pdm|Pipfile|yarn|bun)\.lock|package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|pylock\.toml)$/;
-const manifest =
-  /(?:^|\/)(?:(?:requirements|constraints)[^/]*(?:\/[^/]+)?\.(?:txt|in)|pyproject\.toml|Pipfile|setup\.(?:py|cfg)|package\.json)$/;
 const mostFiles = 6;
 const mostCommits = 20;
 /** An upgrade further back than this many commits is no news. */
 const recentCommits = 100;
 
-/** The version that a lock file or a manifest gives a package, or the bound of its range. */
-export function pinnedVersion(text: string, name: string): string | undefined {
-  // Python takes these three characters for one.
-  const own = name
-    .split(/[-_.]+/)
-    .map(escapeRegExp)
-    .join('[-_.]+');
-  const version = String.raw`(\d[\w.+!-]{0,40})`;
-  const forms = [
-    String.raw`^name = "${own}"\r?\nversion = "${version}`,
-    String.raw`^\s*"node_modules/${own}": \{[^{}]{0,300}?"version": "${version}`,
-    String.raw`^\s*"${own}": \{[^{}]{0,20000}?"version": "=*${version}`,
-    String.raw`^"?${own}@.*:\r?\n\s+version:? "?${version}`,
-    String.raw`(?:^\s+['"]?/?|\[")${own}@${version}`,
-    String.raw`^\s*"?${own}"?\s*[:=]\s*(?:\{[^{}\n]*version = )?"[\^~>=]*${version}`,
-    String.raw`(?:^\s*|["'])${own}(?:\[[^\]\n]*\])?\s*\(?(?:===?|~=|>=)\s*${version}`,
-  ];
-  return forms.map((form) => new RegExp(form, 'im').exec(text)?.[1]).find(Boolean);
-}
-
 /** The latest change of a package's version, in the files at or above `near`. It throws outside a repository. */
-export async function findVersionChange(root: string, name: string, near: string): Promise<VersionChange | undefined> {
+export async function findVersionChange(
+  root: string,
+  { versionFiles, pinnedVersion }: PackageLookup,
+  name: string,
+  near: string,
+): Promise<VersionChange | undefined> {
   const isAbove = (file: string): boolean =>
     `./${near}`.startsWith(`${path.posix.dirname(`./${file.replace(/requirements\/(?=[^/]+$)/, '')}`)}/`);
   const committed = [...(await committedFiles(root)).keys()];
-  const files = [lockFile, manifest].flatMap((kind) => committed.filter((file) => kind.test(file) && isAbove(file)));
-  for (const file of files.slice(0, mostFiles)) {
-    const to = pinnedVersion(await readFile(path.join(root, file)).then(decode, () => ''), name);
+  const files = new Set(versionFiles.flatMap((kind) => committed.filter((file) => kind.test(file) && isAbove(file))));
+  for (const file of [...files].slice(0, mostFiles)) {
+    const to = await pinnedVersion(file, await readFile(path.join(root, file)).then(decode, () => ''), name);
     let newer: Commit | null = null;
     for (const commit of to ? await commitsOf(root, [file], mostCommits) : []) {
-      const from = pinnedVersion(decode(await readCommitted(root, commit.hash, file)), name);
+      const from = await pinnedVersion(file, decode(await readCommitted(root, commit.hash, file)), name);
       if (!from || !to) break;
       if (from !== to) return (await isRecent(root, newer)) ? { from, to, file, commit: newer } : undefined;
       newer = commit;

@@ -39,8 +39,7 @@ function readScript(tree: Tree): FlatSettings {
 export function readFlatSettings(path: string, text: string, tree?: Tree): FlatSettings | undefined {
   if (text.trim() === '') return new Map();
   if (tree) return languageOf(path)?.name === 'javascript' ? readScript(tree) : undefined;
-  if (/\.(ini|cfg)$|^\.(flake8|coveragerc|npmrc)$/.test(path.replace(/^.*\//, '')))
-    return readIni(text);
+  if (/\.(ini|cfg)$|^\.(flake8|coveragerc|npmrc)$/.test(path.replace(/^.*\//, ''))) return readIni(text);
   try {
     if (path.endsWith('.toml')) return flatten(parseToml(text), '', new Map());
     return flatten(parseJsonWithComments(text), '', new Map());

@@ -17,12 +17,19 @@ interface Hold {
   readonly unqueuedMs: number;
 }
 
+interface FixHolds {
+  readonly toQuestion: Hold;
+  readonly toVerdict: Hold;
+}
+
 /** What weight-probe/extension.cjs writes. */
 interface Probed {
   readonly activation: { readonly files: number; readonly bytes: number; readonly live: number };
   readonly firstFailure: Hold;
-  readonly engine: Hold;
-  readonly fix: Hold;
+  readonly plainFile: Hold;
+  readonly sampleRun: Hold;
+  readonly sample: FixHolds;
+  readonly large: FixHolds;
   readonly heaps: readonly [full: number, half: number, end: number];
   readonly listed: number;
   readonly lastLine: number;
@@ -45,6 +52,16 @@ const program = `for (let line = Number(process.argv[2]) + 1, left = 20; left > 
 }
 process.exitCode = 1;
 ${'//\n'.repeat(1400)}`;
+
+/** 10,000 lines, with a typo at the end. */
+const largeProgram = `${Array.from(
+  { length: 2000 },
+  (_, n) =>
+    `function step${n}(items, rate) {\n  const total = items.reduce((sum, item) => sum + item * rate, 0);\n  return total + ${n};\n}\n`,
+).join('\n')}
+const amount = step1([1], 2);
+console.log(amont);
+`;
 
 /** The editor's own figures for a new window: reading the code, and the call of `activate`. */
 async function timeActivation(page: Page, url: string): Promise<Activation> {
@@ -69,13 +86,15 @@ async function probe(page: Page, url: string, folder: string): Promise<Probed> {
   };
   const panel = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
   const run = panel.getByRole('button', { name: 'Run and verify' });
-  await run.waitFor({ timeout: probeLimitMs });
-  writeFileSync(path.join(folder, 'asked'), '');
-  await written('timing');
-  await run.click();
-  await panel.getByRole('button', { name: 'Accept' }).waitFor();
-  await panel.getByText('Verified:').waitFor();
-  writeFileSync(path.join(folder, 'verified'), '');
+  for (const name of ['sample', 'large']) {
+    await run.waitFor({ timeout: probeLimitMs });
+    writeFileSync(path.join(folder, `${name}-asked`), '');
+    await written(`${name}-timing`);
+    await run.click();
+    await panel.getByRole('button', { name: 'Accept' }).waitFor();
+    await panel.getByText('Verified:').waitFor();
+    writeFileSync(path.join(folder, `${name}-verified`), '');
+  }
   return JSON.parse(await written('weight.json')) as Probed;
 }
 
@@ -102,8 +121,12 @@ function print(times: readonly Activation[], probed: Probed): void {
   const floor = median(times.map(({ floorMs }) => floorMs));
   report('Activation, median', median(own), 50, 'ms', ` (an empty extension: ${floor} ms; each: ${own.join(', ')})`);
   reportHold('at the first failure', probed.firstFailure);
-  reportHold('while the engine loads', probed.engine);
-  reportHold('while a fix is found and verified', probed.fix);
+  reportHold('as the editor alone opens a file', probed.plainFile);
+  reportHold('as the sample opens and runs', probed.sampleRun);
+  reportHold('from Debug to the first question', probed.sample.toQuestion);
+  reportHold('from there to the verdict', probed.sample.toVerdict);
+  reportHold('to the question, in a file of 10,000 lines', probed.large.toQuestion);
+  reportHold('to the verdict, in that file', probed.large.toVerdict);
   const sizes = heaps.map((bytes) => (bytes / 1e6).toFixed(1)).join(', ');
   report('Heap growth over 1,000 failures', (heaps[2] - heaps[0]) / 1e6, 2, 'MB', ` (after 0, 500, 1,000: ${sizes})`);
   const seconds = (idle.quietAfterMs / 1000).toFixed(0);
@@ -127,7 +150,8 @@ export async function benchmark(): Promise<void> {
   try {
     const folder = path.join(profile.folder, 'shop');
     mkdirSync(folder);
-    writeFileSync(path.join(folder, 'fail.js'), program);
+    const files = { 'fail.js': program, 'large.js': largeProgram, 'plain.js': 'console.log(1);\n' };
+    for (const [name, text] of Object.entries(files)) writeFileSync(path.join(folder, name), text);
     for (const name of ['weight-probe', 'weight-floor']) {
       const installed = path.join(extensionsFolder(profile.folder), `tracefix-test.${name}-1.0.0`);
       cpSync(path.join(__dirname, name), installed, { recursive: true });

@@ -79,9 +79,28 @@ async function startOtherExtensions() {
   await sleep(3000);
 }
 
-/** @param {[vscode.Uri, vscode.Diagnostic[]]} entry */
-function isSampleFailure([uri, diagnostics]) {
-  return uri.path.endsWith('/playlist.js') && diagnostics.some(({ source }) => source === 'Tracefix');
+/** @param {string} name */
+function untilFailureIn(name) {
+  /** @type {(entry: [vscode.Uri, vscode.Diagnostic[]]) => boolean} */
+  const isIt = ([uri, found]) => uri.path.endsWith(name) && found.some(({ source }) => source === 'Tracefix');
+  return until(() => vscode.languages.getDiagnostics().some(isIt));
+}
+
+/**
+ * Debugs the newest failure. The benchmark drives the panel, and the two sides signal each other with files.
+ * @param {string} name
+ */
+async function timeFix(name) {
+  const reached = (/** @type {string} */ step) => until(() => fs.existsSync(path.join(folder, `${name}-${step}`)));
+  const toQuestion = await longestHold(async () => {
+    await vscode.commands.executeCommand('tracefix.debug');
+    await reached('asked');
+  });
+  const toVerdict = await longestHold(() => {
+    fs.writeFileSync(path.join(folder, `${name}-timing`), '');
+    return reached('verified');
+  });
+  return { toQuestion, toVerdict };
 }
 
 async function measure() {
@@ -115,24 +134,27 @@ async function measure() {
   for (let half = 0; half < 2; half++) heaps.push(await fail(25).then(heapBytes));
   const lastLine = Math.max(...markers().map(({ range }) => range.start.line + 1));
 
-  // The benchmark drives the panel, and the two sides signal each other with files.
-  const reached = (/** @type {string} */ step) => until(() => fs.existsSync(path.join(folder, step)));
-  const engine = await longestHold(async () => {
+  // Opening a file is the editor's own work, so it shows how much of a hold this machine gives without Tracefix.
+  const plainFile = await longestHold(async () => {
+    const plain = vscode.Uri.file(path.join(folder, 'plain.js'));
+    await vscode.window.showTextDocument(plain, { viewColumn: vscode.ViewColumn.Beside });
+    await sleep(3000);
+  });
+  const sampleRun = await longestHold(async () => {
     await vscode.commands.executeCommand('tracefix.runSample');
-    await until(() => vscode.languages.getDiagnostics().some(isSampleFailure));
-    await vscode.commands.executeCommand('tracefix.debug');
-    await reached('asked');
+    await untilFailureIn('/playlist.js');
   });
-  const fix = await longestHold(() => {
-    fs.writeFileSync(path.join(folder, 'timing'), '');
-    return reached('verified');
-  });
+  const sample = await timeFix('sample');
+  terminal.shellIntegration?.executeCommand('node large.js');
+  await untilFailureIn('/large.js');
+  const large = await timeFix('large');
   await sleep(3000);
   const quietAfterMs = 3000 + (await until(() => live.size === 0, 60_000));
   const before = started;
   await sleep(3000);
   const idle = { live: live.size + started - before, seen: started, quietAfterMs };
-  return { activation, firstFailure, engine, fix, heaps, listed: markers().length, lastLine, printed, idle };
+  const holds = { firstFailure, plainFile, sampleRun, sample, large };
+  return { activation, ...holds, heaps, listed: markers().length, lastLine, printed, idle };
 }
 
 exports.activate = () => {

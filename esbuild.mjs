@@ -26,7 +26,7 @@ const split = {
 /** The package's MCP server is a command line of its own, so that it shares the engine with the extension. */
 const editorEntries = {
   extension: 'src/extension.ts',
-  'editor-rules-worker': 'src/engine/rules-worker.ts',
+  'editor-worker': 'src/engine/worker.ts',
   'editor-cli': 'src/cli/main.ts',
 };
 

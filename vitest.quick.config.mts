@@ -17,7 +17,7 @@ export default defineConfig({
       'run/{file-systems,installs,programs}',
       'secrets/forms',
       'servers/parse-request',
-      'system/{redaction,share-thread,state-folder,windows}',
+      'system/{redaction,share-thread,state-folder,thread-calls,windows}',
       'verify/masking/{judge,patches,risks}',
     ].map((pattern) => `test/${pattern}.test.ts`),
   },

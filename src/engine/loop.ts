@@ -65,7 +65,7 @@ async function fixFailure(repair: Repair): Promise<Attempt | undefined> {
 
 /** Unless the rules are sure of a fix, they get a second turn with the change that broke the command. */
 async function tryRules(repair: Repair, seen: BareRequest): Promise<Attempt | undefined> {
-  const rules = repair.context.ports.rules ?? (await import('../fixers/rules')).rulesFixer;
+  const { rulesFixer: rules } = await import('../fixers/rules');
   const first = await tryFixer(repair, rules, seen);
   if (first && !first.diagnosis.isGuess) return first;
   await searchHistory(repair);

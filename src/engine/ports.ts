@@ -1,5 +1,4 @@
 import type { DebugpyOptions, PausedProgram } from '../debugger/port';
-import type { BareRequest, Fixer } from '../fixers/fixer';
 import type { Pack } from '../fixers/packs/pack';
 import type { Patch } from '../patch/patch';
 import type { ServedModel } from '../providers';
@@ -21,14 +20,12 @@ export interface CommandRequest {
   readonly patch?: Patch;
 }
 
-/** What a host lends the engine. */
+/** What a host lends the engine: plain data, and functions whose answers are awaited or unused, so that it can cross threads. */
 export interface Ports extends VerifierHost {
   /** Without one, only the built-in rules propose fixes. */
   readonly model?: Model | null;
   /** A stronger model, asked for a second opinion when the investigator is short of certain. */
   readonly expert?: Model | null;
-  /** The rules, from a host that runs them on another thread to keep its own free. */
-  readonly rules?: Fixer<BareRequest>;
   /** For a host that shows no evidence: none is gathered for a failure that the rules fix. */
   readonly evidenceOnDemand?: boolean;
   /** For a project that the user does not trust: git is not run in it, since a repository's config can name programs. */

@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Node, Parser } from '@vscode/tree-sitter-wasm';
 import { wasmPath } from '../system/assets';
-import { shareThread } from '../system/share-thread';
 import extensionsByGrammar from './grammars.json';
 import { limits } from '../system/limits';
 import { remember } from '../system/remember';
@@ -41,11 +40,9 @@ export async function withSyntaxTree<Result>(
   const grammar = grammarFor(file);
   if (!grammar || text.length > limits.sourceFileBytes) return undefined;
   const parser = await remember(parsers, grammar, () => loadParser(grammar));
-  await shareThread();
   const tree = parser.parse(text);
   if (!tree) return undefined;
   try {
-    await shareThread();
     return await read(tree.rootNode, grammar);
   } finally {
     tree.delete();

@@ -17,9 +17,9 @@ export function luaPaths(): { worker: string; wasm: string } {
   };
 }
 
-/** The worker that runs the rules for the editor. Only the extension's build has it. */
-export function rulesWorkerPath(): string {
-  return path.join(__dirname, bundled ? '.' : '../../dist', 'editor-rules-worker.js');
+/** The worker that runs the engine for the editor. Only the extension's build has it. */
+export function engineWorkerPath(): string {
+  return path.join(__dirname, bundled ? '.' : '../../dist', 'editor-worker.js');
 }
 
 /** A file of src/probes, which runs inside the user's program. */

@@ -8,6 +8,7 @@ import { captureFromRecord, type Surroundings } from '../../src/editor/recipes/s
 import { Consents } from '../../src/editor/review/consents';
 import type { FileEvent, ReviewHost } from '../../src/editor/review/host';
 import { Review, type Reopened } from '../../src/editor/review/review';
+import { engineInWorker } from '../../src/engine/api/in-worker';
 import { listInvestigations, standingOf } from '../../src/engine/api/history';
 import { parseFailures } from '../../src/failures';
 import { rebasePatch } from '../../src/patch';
@@ -48,6 +49,7 @@ export async function openWindow({ files, replies, isTrusted = true }: Setup) {
   };
   const display = { markdown: vi.fn(), inlineValues: vi.fn(), recording: vi.fn(), text: vi.fn() };
   const host: ReviewHost = {
+    engine: engineInWorker,
     files: {
       snapshot,
       unsaved: () => [...unsaved.keys()],

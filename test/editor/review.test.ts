@@ -5,7 +5,7 @@ import { learnSecretsOf } from '../../src/editor/capture/recorded-secrets';
 import { noRerun, type Capture } from '../../src/editor/inbox/capture';
 import { emptyResult } from '../../src/engine/api';
 import { saveInvestigation } from '../../src/engine/api/history';
-import { verifyGivenPatch } from '../../src/engine/api/investigate';
+import { engineInWorker } from '../../src/engine/api/in-worker';
 import { makeFailure } from '../../src/failures';
 import { readAllowed } from '../../src/system/allowed-store';
 import { TracefixError } from '../../src/system/errors';
@@ -13,8 +13,6 @@ import { startCounter, withoutSandbox } from '../run/real-things';
 import { writeFiles } from '../support/folders';
 import { analysisReply, editsReply, errorReply, toolReply } from '../support/scripted-model';
 import { openWindow, until } from './review-window';
-
-vi.mock('../../src/engine/api/investigate', { spy: true });
 
 const typo = 'total = 3\nprint(totl)\n';
 const fixed = 'total = 3\nprint(total)\n';
@@ -333,7 +331,9 @@ describe('Verify again, on a reopened fix', () => {
   });
 
   test('of a profile measures it again', async () => {
-    vi.mocked(verifyGivenPatch).mockResolvedValueOnce(emptyResult('unverified', 'Not run.'));
+    const verify = vi
+      .spyOn(engineInWorker, 'verifyGivenPatch')
+      .mockResolvedValueOnce(emptyResult('unverified', 'Not run.'));
     const window = await openWindow({ files: { 'app.py': typo } });
     const recipe = { command: { kind: 'shell', line: 'python app.py' } as const, cwd: window.root, env: {} };
     const failure = makeFailure({ language: 'python', type: 'SlowCode', message: 'It is slow.' });
@@ -343,7 +343,7 @@ describe('Verify again, on a reopened fix', () => {
     const { send, consent } = await window.reopen();
     await send('verifyAgain');
     await consent('run');
-    expect(vi.mocked(verifyGivenPatch).mock.lastCall).toMatchObject({ 0: { recipe, profile: { kind: 'cpu' } } });
+    expect(verify.mock.lastCall).toMatchObject({ 0: { recipe, profile: { kind: 'cpu' } } });
   });
 });
 

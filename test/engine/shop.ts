@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect } from 'vitest';
-import type { EngineEvent, InvestigationRequest, Ports } from '../../src/engine/api';
+import type { Engine, EngineEvent, InvestigationRequest, Ports } from '../../src/engine/api';
 import { investigate } from '../../src/engine/api/investigate';
 import { makeFailure, parseFailures } from '../../src/failures';
 import { createModel } from '../../src/providers';
@@ -39,10 +39,12 @@ interface Setting {
   request?: Partial<InvestigationRequest>;
   ports?: Ports;
   server?: ScriptedModelOptions;
+  engine?: Pick<Engine, 'investigate'>;
 }
 
 /** Investigates the shop's wrong total, and checks that the project is left as it was. */
-export async function investigateShop(replies: ScriptedReply[], { files, request, ports, server }: Setting = {}) {
+export async function investigateShop(replies: ScriptedReply[], setting: Setting = {}) {
+  const { files, request, ports, server, engine = { investigate } } = setting;
   const root = makeFolder({ ...shop, ...files });
   const { model, requests } = await connect(replies, server);
   const [failure] = parseFailures(spawnSync('python3', ['-B', 'check.py'], { cwd: root, encoding: 'utf8' }).stderr);
@@ -51,7 +53,7 @@ export async function investigateShop(replies: ScriptedReply[], { files, request
   const recipe = { command: { kind: 'argv' as const, argv: ['python3', 'check.py'] }, cwd: root, env: {} };
   const whole = { project: { root, overlay: new Map() }, recipe, failure, ...request };
   const emit = (event: EngineEvent) => events.push(event);
-  const result = await investigate(whole, { model, emit, ...ports }, new AbortController().signal);
+  const result = await engine.investigate(whole, { model, emit, ...ports }, new AbortController().signal);
   expect(snapshotFolder(root)).toEqual(before);
   return { result, events, requests, root, request: whole };
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { workerRulesFixer } from '../../engine/api/investigate';
+import { engineInWorker } from '../../engine/api/in-worker';
 import type { Recipe } from '../../system/recipe';
 import type { TerminalCapture } from '../capture/terminals';
 import { debugpyOptions } from '../debugger/debugpy';
@@ -36,6 +36,7 @@ function editorHost(subject: ReviewSubject, { connection, documents, terminals }
   const { root, capture } = subject;
   const inlineValues = new InlineValues(root);
   return {
+    engine: engineInWorker,
     files: projectFiles(subject),
     runs: runContext(subject, terminals),
     models: connection,
@@ -93,6 +94,6 @@ function runContext({ root, capture: { terminal } }: ReviewSubject, terminals: T
         terminalEnvironments.set(terminal, await readTerminalEnvironment(terminal, terminals.isBusy(terminal)));
       },
     },
-    ports: () => ({ pausedProgram: pausedProgram(), debugpy: debugpyOptions(), rules: workerRulesFixer }),
+    ports: () => ({ pausedProgram: pausedProgram(), debugpy: debugpyOptions() }),
   };
 }

@@ -1,4 +1,4 @@
-import type { Budget, Ports } from '../../engine/api';
+import type { Budget, Engine, Ports } from '../../engine/api';
 import type { Failure } from '../../failures';
 import type { Recording } from '../../failures/recording';
 import type { FileChange, Patch } from '../../patch/patch';
@@ -36,7 +36,7 @@ export interface RunContext {
     /** What it last listed. */
     environment(): Recipe['env'] | undefined;
   };
-  ports(): Pick<Ports, 'pausedProgram' | 'debugpy' | 'rules'>;
+  ports(): Pick<Ports, 'pausedProgram' | 'debugpy'>;
 }
 
 export type ModelPorts = Pick<Ports, 'model' | 'expert' | 'prices' | 'pack' | 'unusedPack'> & {
@@ -65,6 +65,7 @@ export interface Display {
 }
 
 export interface ReviewHost {
+  readonly engine: Engine;
   readonly files: ProjectFiles;
   readonly runs: RunContext;
   readonly models: Models;

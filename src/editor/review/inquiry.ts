@@ -9,9 +9,7 @@ import {
   type Proposal,
   type Step,
 } from '../../engine/api';
-import { followUp } from '../../engine/api/ask';
 import { confirmTest } from '../../engine/api/history';
-import { investigate, verifyGivenPatch } from '../../engine/api/investigate';
 import {
   formatReadableDiff,
   rebasePatch,
@@ -100,7 +98,7 @@ export class Inquiry {
       // Someone who has just said "Don't run" is not asked about a test.
       testEnvironment: plan.isDeclined && !wantsTest ? undefined : await plan.testEnvironment(),
     };
-    const result = await investigate(request, { ...this.ports(signal), ...models }, signal);
+    const result = await this.services.host.engine.investigate(request, { ...this.ports(signal), ...models }, signal);
     // A second try that came to nothing must not cost the user the patch that they had. A search's finding is something.
     const { problem } = result;
     if (diff && problem && !result.patch && !bisect)
@@ -157,6 +155,7 @@ export class Inquiry {
       const fresh = this.services.tray.items;
       const project = this.services.host.files.snapshot();
       const request = { project, question, budget, attachments: [...this.attached, ...fresh] };
+      const { followUp } = this.services.host.engine;
       const ports = { ...models, emit: state.listener() };
       const record = await saving.rewrite((investigation) => followUp({ ...request, investigation }, ports, signal));
       this.keep(fresh);
@@ -198,6 +197,7 @@ export class Inquiry {
     const { capture, task } = this.subject;
     const isInPlace = task === 'ownChanges' && !profile;
     const request = { ...this.plan.runSetup(base), patch, failure, profile, isInPlace, origin: capture.origin };
+    const { verifyGivenPatch } = this.services.host.engine;
     const byCommand = await verifyGivenPatch(request, ports, signal);
     const regressionTest = ranThePatch(byCommand.verdict) ? undefined : await this.approvedTest(patch, ports);
     if (!regressionTest) return byCommand;

@@ -1,6 +1,5 @@
-import { findHang } from '../../debugger/hangs';
-import { failureFromProfile, profileProgram } from '../../debugger/profiles';
-import type { RunSetup } from '../../engine/api';
+import { failureFromProfile } from '../../debugger/profiles/profile-failure';
+import type { Engine, RunSetup } from '../../engine/api';
 import { cleanText } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
@@ -17,6 +16,7 @@ const unansweredPrompt = /[:?>] ?$/;
 
 /** Runs the program once, in place, and shows what was seen. A fault that it finds becomes the review's failure. */
 export async function measure(
+  { findHang, profileProgram }: Engine,
   kind: Measure,
   { project, recipe, noRecipeReason, timeoutMs = limits.runMs }: RunSetup,
   state: ReviewState,

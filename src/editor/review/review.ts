@@ -61,7 +61,7 @@ export class Review {
     this.state = new ReviewState(subject, saved?.key ?? randomUUID(), host.display, () => this.changed());
     this.plan = new RunPlan(subject, host.runs, services.consents);
     this.snapshots = new Snapshots(host.files, () => this.state.patch);
-    this.saving = new Saving(subject, this.state, this.plan, services.onSaved);
+    this.saving = new Saving(subject, this.state, this.plan, host.engine, services.onSaved);
     this.inquiry = new Inquiry(subject, this.state, this.plan, this.snapshots, this.saving, services);
     this.jobs = new ReviewJobs(this.state, this.plan, async () => {
       await followFiles(host.files, this.state);
@@ -251,6 +251,6 @@ export class Review {
     await inquiry.settlePlan(signal, 'ifDeclined');
     if (plan.isDeclined)
       throw new TracefixError('declined', 'You chose not to run the command.', 'Nothing was measured.');
-    await measure(task, plan.runSetup(this.snapshots.take()), state, signal);
+    await measure(this.host.engine, task, plan.runSetup(this.snapshots.take()), state, signal);
   }
 }

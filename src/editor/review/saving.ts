@@ -1,5 +1,5 @@
-import { noUsage, unfinishedResult, type Result, type SavedInvestigation } from '../../engine/api';
-import { appliedPatch, exportMarkdown, saveInvestigation, savedPatch, standingOf } from '../../engine/api/history';
+import { noUsage, unfinishedResult, type Engine, type Result, type SavedInvestigation } from '../../engine/api';
+import { appliedPatch, exportMarkdown, savedPatch, standingOf } from '../../engine/api/history';
 import type { Standing } from '../../protocol/wording';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
@@ -27,6 +27,7 @@ export class Saving {
     private readonly subject: ReviewSubject,
     private readonly state: ReviewState,
     private readonly plan: RunPlan,
+    private readonly engine: Engine,
     private readonly onSaved: (record: SavedInvestigation) => void,
   ) {}
 
@@ -145,7 +146,7 @@ export class Saving {
     const whole = { ...result, steps: state.shown.steps, recording: state.recording, usage: state.usage };
     const earlier = record && { ...record, usage: noUsage };
     const options = { secrets, label, earlier, startedBy, isInterrupted, standing: this.standing() };
-    this.keep(await saveInvestigation(request, whole, options));
+    this.keep(await this.engine.saveInvestigation(request, whole, options));
     this.saved = facts;
   }
 }

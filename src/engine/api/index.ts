@@ -13,3 +13,4 @@ export type { EngineEvent, Outcome, Problem, Result, Stage, Usage } from '../eve
 export type { SavedInvestigation, StartedBy } from '../history/record';
 export type { Connection, Ports } from '../ports';
 export type { FailureOrigin, InvestigationRequest, Place, RunSetup } from '../request';
+export type { Engine } from '../worker';

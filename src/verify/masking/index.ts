@@ -1,4 +1,3 @@
-import { shareThread } from '../../system/share-thread';
 import type { Check } from '../verdict';
 import { detectors } from './detectors';
 import { readContext, type MaskingInput } from './read-context';
@@ -21,11 +20,9 @@ export async function judgeMasking(
   input: MaskingInput,
 ): Promise<{ check: Check; editedTests: string[]; hasOneDefault: boolean }> {
   const context = await readContext(input);
-  const findings = [];
-  for (const [id, detect] of Object.entries(detectors)) {
-    await shareThread();
-    findings.push(...detect(context).map((found) => ({ ...found, id })));
-  }
+  const findings = Object.entries(detectors).flatMap(([id, detect]) =>
+    detect(context).map((found) => ({ ...found, id })),
+  );
   const masks = findings.filter((finding) => finding.weight === 'masks');
   const doubts = findings.filter((finding) => finding.weight === 'doubt');
   const ranked = [...masks, ...doubts];

@@ -1,0 +1,1 @@
+export { engineInWorker } from '../in-worker';

@@ -1,0 +1,132 @@
+import { describeError, TracefixError } from './errors';
+
+type Callable = (...args: never[]) => unknown;
+type Lent = Callable | AbortSignal;
+
+/** Stands in the arguments for what cannot be copied. `lent` lists these, so that no data is mistaken for one. */
+interface Token {
+  readonly id: number;
+  readonly isSignal: boolean;
+}
+
+interface Call {
+  readonly id: number;
+  readonly target: number;
+  readonly args: readonly unknown[];
+  readonly lent: ReadonlySet<unknown>;
+}
+
+interface Thrown extends Partial<Pick<TracefixError, 'code' | 'nextStep' | 'stack'>> {
+  readonly message: string;
+}
+
+type Answer = { readonly answers: number } & ({ readonly value: unknown } | { readonly thrown: Thrown });
+type Message = Call | Answer | { readonly aborts: number };
+
+interface Port {
+  postMessage(message: Message): void;
+  on(event: 'message', listener: (message: Message) => void): unknown;
+}
+
+/** A copy of plain data, in which `replace` has had its say on every part. Parts that hold no change are not copied. */
+function mapDeeply(value: unknown, replace: (part: unknown) => unknown): unknown {
+  const replaced = replace(value);
+  const isPlain =
+    Array.isArray(value) || (value instanceof Object && Object.getPrototypeOf(value) === Object.prototype);
+  if (replaced !== undefined || !isPlain) return replaced ?? value;
+  const before = Object.entries(value);
+  const after = before.map(([name, part]) => [name, mapDeeply(part, replace)] as const);
+  if (after.every(([, part], index) => Object.is(part, before[index]?.[1]))) return value;
+  return Array.isArray(value) ? after.map(([, part]) => part) : Object.fromEntries(after);
+}
+
+function toThrown(error: unknown): Thrown {
+  if (error instanceof TracefixError) return { code: error.code, message: error.message, nextStep: error.nextStep };
+  return { message: describeError(error), stack: error instanceof Error ? error.stack : undefined };
+}
+
+function fromThrown({ code, message, nextStep = '', stack }: Thrown): Error {
+  return code ? new TracefixError(code, message, nextStep) : Object.assign(new Error(message), { stack });
+}
+
+/**
+ * One end of calls between two threads. Data is copied. A function or an `AbortSignal` anywhere in the arguments is lent
+ * until the call ends, and the function answers with a promise.
+ */
+export class ThreadCalls {
+  private readonly functions = new Map<number, Callable>();
+  private readonly borrowedSignals = new Map<number, AbortController>();
+  private readonly waiting = new Map<number, (answer: Answer) => void>();
+  private lastId = 0;
+
+  /** `main` answers the other end's `call`. */
+  constructor(
+    private readonly port: Port,
+    main?: Callable,
+  ) {
+    if (main) this.functions.set(0, main);
+    port.on('message', (message) => {
+      if ('aborts' in message) this.borrowedSignals.get(message.aborts)?.abort();
+      else if ('answers' in message) this.waiting.get(message.answers)?.(message);
+      else void this.answer(message);
+    });
+  }
+
+  /** Calls the other end's `main`, or the function that it has lent as `target`. */
+  async call(given: readonly unknown[], target = 0): Promise<unknown> {
+    const id = ++this.lastId;
+    const lent = new Map<Token, Lent>();
+    const args = mapDeeply(given, (part) => {
+      if (typeof part !== 'function' && !(part instanceof AbortSignal)) return undefined;
+      const token = { id: ++this.lastId, isSignal: part instanceof AbortSignal };
+      lent.set(token, part as Lent);
+      return token;
+    }) as unknown[];
+    const ended = new AbortController();
+    try {
+      for (const [token, part] of lent) this.lend(token, part, ended.signal);
+      const answer = await new Promise<Answer>((resolve) => {
+        this.waiting.set(id, resolve);
+        this.port.postMessage({ id, target, args, lent: new Set(lent.keys()) });
+      });
+      if ('value' in answer) return answer.value;
+      // The reason for a cancel never leaves its thread.
+      for (const part of lent.values()) if (part instanceof AbortSignal) part.throwIfAborted();
+      throw fromThrown(answer.thrown);
+    } finally {
+      ended.abort();
+      this.waiting.delete(id);
+      for (const token of lent.keys()) this.functions.delete(token.id);
+    }
+  }
+
+  /** The other end is gone. What it had asked for is cancelled, and what it was asked fails with `error`. */
+  close(error: Error): void {
+    for (const [id, settle] of this.waiting) settle({ answers: id, thrown: toThrown(error) });
+    for (const controller of this.borrowedSignals.values()) controller.abort();
+  }
+
+  private lend({ id }: Token, part: Lent, until: AbortSignal): void {
+    if (!(part instanceof AbortSignal)) return void this.functions.set(id, part);
+    part.throwIfAborted();
+    part.addEventListener('abort', () => this.port.postMessage({ aborts: id }), { signal: until });
+  }
+
+  private borrow({ id, isSignal }: Token): Lent {
+    if (!isSignal) return (...args) => this.call(args, id);
+    const controller = new AbortController();
+    this.borrowedSignals.set(id, controller);
+    return controller.signal;
+  }
+
+  private async answer({ id, target, args, lent }: Call): Promise<void> {
+    const borrowed = mapDeeply(args, (part) => (lent.has(part) ? this.borrow(part as Token) : undefined)) as never[];
+    try {
+      this.port.postMessage({ answers: id, value: await this.functions.get(target)?.(...borrowed) });
+    } catch (error) {
+      this.port.postMessage({ answers: id, thrown: toThrown(error) });
+    } finally {
+      for (const token of lent as ReadonlySet<Token>) this.borrowedSignals.delete(token.id);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import { expect, test, vi } from 'vitest';
+import { showingWaits } from '../../src/editor/review/waiting';
+import type { Engine } from '../../src/engine/api';
+import { engineInWorker } from '../../src/engine/api/in-worker';
+import { makeFailure } from '../../src/failures';
+import { makeFolder } from '../support/folders';
+import { errorReply, toolReply } from '../support/scripted-model';
+import { analysis, investigateShop, tryRightFix, wrongFix } from './shop';
+
+/** As the editor calls it, with a model that is a plain object. */
+const engine: Pick<Engine, 'investigate'> = {
+  investigate: (request, { model, ...ports }, signal) =>
+    engineInWorker.investigate(request, { ...ports, model: model && showingWaits(model, 0, () => {}) }, signal),
+};
+
+test("the worker asks the host's model and its user, and reports in order", async () => {
+  const askUser = vi.fn(async () => 'A percentage.');
+  const replies = [analysis, wrongFix, toolReply('ask_user', { question: 'What is 10?' }), tryRightFix()];
+  const request = { budget: { attempts: 1 } };
+  const { result, events, requests } = await investigateShop(replies, { engine, request, ports: { askUser } });
+  expect(result.outcome).toBe('verified');
+  expect(askUser).toHaveBeenCalledWith('What is 10?');
+  expect(requests.at(-1)!.text).toContain('A percentage.');
+  const outcomes = events.flatMap((event) => (event.kind === 'judged' ? event.verdict.outcome : []));
+  expect(outcomes).toEqual(['refuted', 'verified']);
+});
+
+test("a model's refusal keeps its code and its next step", async () => {
+  const replies = [errorReply(401, 'Bad key')];
+  const [{ result: here }, { result: there }] = [
+    await investigateShop(replies),
+    await investigateShop(replies, { engine }),
+  ];
+  expect(there.problem).toMatchObject({ code: here.problem!.code, nextStep: here.problem!.nextStep });
+});
+
+test('a job that does not answer a cancel is ended, and the next job gets a new thread', async () => {
+  const root = makeFolder({ 'main.js': 'throw new Error("no")\n' });
+  const failure = makeFailure({ language: 'unknown', type: null, message: 'It fails.', text: 'It fails.' });
+  const request = { project: { root, overlay: new Map() }, recipe: null, failure };
+  const cancel = new AbortController();
+  const deaf = {
+    label: 'deaf',
+    complete: vi.fn(),
+    contextTokens: () => (cancel.abort('Stop'), new Promise<number>(() => {})),
+  };
+  await expect(engine.investigate(request, { model: deaf }, cancel.signal)).rejects.toBe('Stop');
+  expect(await engine.investigate(request, {}, new AbortController().signal)).toMatchObject({ outcome: 'no-fix' });
+});

@@ -3,7 +3,7 @@ import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import { languages } from '../languages';
 
-function isKind(folder: string, kind: 'workspace' | 'project'): boolean {
+function isFolderOfKind(folder: string, kind: 'workspace' | 'project'): boolean {
   const read = (name: string): string | undefined => {
     try {
       return readFileSync(path.join(folder, name), 'utf8');
@@ -29,8 +29,8 @@ export function findProjectRoot(cwd: string): string {
   const folders = candidates(cwd);
   return (
     folders.find((folder) => existsSync(path.join(folder, '.git'))) ??
-    folders.find((folder) => isKind(folder, 'workspace')) ??
-    folders.find((folder) => isKind(folder, 'project')) ??
+    folders.find((folder) => isFolderOfKind(folder, 'workspace')) ??
+    folders.find((folder) => isFolderOfKind(folder, 'project')) ??
     cwd
   );
 }

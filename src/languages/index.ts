@@ -1,3 +1,4 @@
+import { remember } from '../system/remember';
 import { grammarFor } from './syntax';
 import { go } from './go';
 import { java } from './java';
@@ -20,6 +21,13 @@ export function typesIn({ nodes }: LanguageSupport, ...kinds: NodeKind[]): strin
 /** The node types of these kinds in all the grammars. */
 export function nodeTypes(...kinds: NodeKind[]): string[] {
   return [...new Set(languages.flatMap((language) => typesIn(language, ...kinds)))];
+}
+
+const typesByKind = new Map<NodeKind, ReadonlySet<string>>();
+
+export function isKind(node: { readonly type: string } | null | undefined, ...kinds: NodeKind[]): boolean {
+  const type = node?.type ?? '';
+  return kinds.some((kind) => remember(typesByKind, kind, () => new Set(nodeTypes(kind))).has(type));
 }
 
 export const functionTypes: readonly string[] = nodeTypes('function', 'lambda');

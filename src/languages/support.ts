@@ -13,12 +13,25 @@ export type NodeKind =
   | 'variable' // defines a name that the outline lists
   | 'call'
   | 'loop'
+  | 'while' // a loop that goes by a condition alone, or by none
+  | 'loopClause' // the `for` part of a comprehension, or of a loop in Go
+  | 'comprehension'
+  | 'branch' // a statement that chooses what runs: `if`, `switch`, `try`
+  | 'conditional' // `a ? b : c`
+  | 'catch'
+  | 'raise'
+  | 'await'
+  | 'yield'
   | 'block' // holds statements or members
   | 'return'
   | 'jump' // `break` and `continue`
   | 'name'
   | 'member' // `a.b`
   | 'subscript' // `a[b]`
+  | 'string' // one quoted literal
+  | 'interpolation' // an expression inside one
+  | 'number'
+  | 'spread'
   | 'sequence'
   | 'mapping'
   | 'assignment'

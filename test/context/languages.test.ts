@@ -71,7 +71,9 @@ test.each(languages)('the node types of $name are real, and agree with the other
   );
   const exists = (type: string) => parsers.some((parser) => parser!.idForNodeType(type, true));
   expect(typesIn(language, ...(Object.keys(language.nodes) as NodeKind[])).filter((type) => !exists(type))).toEqual([]);
-  for (const kind of ['function', 'lambda', 'class', 'call', 'loop'] satisfies NodeKind[])
+  const shared =
+    'function lambda class call loop while loopClause comprehension branch conditional catch raise string number';
+  for (const kind of shared.split(' ') as NodeKind[])
     expect(nodeTypes(kind).filter(exists).sort()).toEqual(typesIn(language, kind).sort());
 });
 

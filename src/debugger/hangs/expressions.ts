@@ -1,4 +1,4 @@
-import { callTypes } from '../../languages';
+import { isKind } from '../../languages';
 import { childrenOf, field } from '../../languages/nodes';
 import type { SyntaxNode } from '../../languages/syntax';
 import type { SampledValue } from './samples';
@@ -16,7 +16,6 @@ export interface Expression {
   evaluate(variables: SampledVariables): number | undefined;
 }
 
-const isCall = (node: SyntaxNode): boolean => callTypes.includes(node.type);
 const isPath = (node: SyntaxNode): boolean =>
   /^[\p{L}_$][\p{L}\p{N}_$.#]*$/u.test(node.text) && !/^(true|false|none|null|undefined)$/.test(node.type);
 const plainCall =
@@ -28,7 +27,7 @@ export function descendants(node: SyntaxNode, skip: (node: SyntaxNode) => boolea
 }
 
 export function calleeOf(node: SyntaxNode): string | undefined {
-  return isCall(node) ? (field(node, 'function') ?? field(node, 'constructor'))?.text : undefined;
+  return isKind(node, 'call') ? (field(node, 'function') ?? field(node, 'constructor'))?.text : undefined;
 }
 
 export function callsOpaquely(node: SyntaxNode): boolean {
@@ -38,7 +37,7 @@ export function callsOpaquely(node: SyntaxNode): boolean {
 
 function namesIn(node: SyntaxNode): string[] {
   if (isPath(node)) return [node.text.replace(/\.(length|size)$/, '')];
-  const callee = isCall(node) ? field(node, 'function') : undefined;
+  const callee = isKind(node, 'call') ? field(node, 'function') : undefined;
   const receiver = field(callee, 'object');
   const parts = childrenOf(node).filter((child) => child.id !== callee?.id && child.type !== 'property_identifier');
   return [...(receiver && !/^(Math|math)$/.test(receiver.text) ? [receiver] : []), ...parts].flatMap(namesIn);
@@ -56,7 +55,7 @@ const operations: Readonly<Record<string, (a: number, b: number) => number>> = {
 function compile(node: SyntaxNode): Expression['evaluate'] {
   const { text } = node;
   const [first, second] = childrenOf(node);
-  if (/^(integer|float|number)$/.test(node.type)) return () => Number(text.replace(/_|n$/g, ''));
+  if (isKind(node, 'number')) return () => Number(text.replace(/_|n$/g, ''));
   if (isPath(node)) return (all) => all[text]?.number ?? all[text.replace(/\.(length|size)$/, '')]?.size;
   const measured = /^len\(([\w.]+)\)$/.exec(text)?.[1];
   if (measured) return (all) => all[measured]?.size;

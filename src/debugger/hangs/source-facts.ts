@@ -1,4 +1,4 @@
-import { functionTypes, loopTypes, nodeTypes } from '../../languages';
+import { functionTypes, isKind } from '../../languages';
 import { ancestorOf, childrenOf, field } from '../../languages/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import {
@@ -39,15 +39,11 @@ export interface Loop {
   readonly shared: readonly string[];
 }
 
-const leavingTypes = [...nodeTypes('return'), 'raise_statement', 'throw_statement'];
-const bindingTypes = [...nodeTypes('assignment', 'loop'), 'named_expression'];
-const subscriptTypes = nodeTypes('subscript');
-const isLoop = (node: SyntaxNode): boolean => loopTypes.includes(node.type);
+const isLoop = (node: SyntaxNode): boolean => isKind(node, 'loop');
 const isFunction = (node: SyntaxNode): boolean => node.isNamed && functionTypes.includes(node.type);
 const isTry = (node: SyntaxNode): boolean => node.type === 'try_statement' && childrenOf(node).some(isHandler);
 // Catching Ctrl+C gives a loop no end of its own.
-const isHandler = (node: SyntaxNode): boolean =>
-  /^(except|catch)_clause$/.test(node.type) && !/^except KeyboardInterrupt/.test(node.text);
+const isHandler = (node: SyntaxNode): boolean => isKind(node, 'catch') && !/^except KeyboardInterrupt/.test(node.text);
 const takesItem = /\b(get(_nowait)?\((\)|timeout|block)|(recv\w*|read\w*|accept|pop\w*|shift|next|take|input)\()/;
 const endlessItems = /^(itertools\.)?(count|cycle)\(|^(itertools\.)?repeat\([^,]*\)$/;
 
@@ -68,14 +64,15 @@ function conditionsAround(node: SyntaxNode, loop: SyntaxNode): [SyntaxNode, bool
 }
 
 function leaves(node: SyntaxNode, loop: SyntaxNode): boolean {
-  if (leavingTypes.includes(node.type) || /(^|\.)(_?exit|quit)$/.test(calleeOf(node) ?? '')) return true;
+  if (isKind(node, 'return', 'raise') || /(^|\.)(_?exit|quit)$/.test(calleeOf(node) ?? '')) return true;
   if (node.type !== 'break_statement') return false;
   const between = ancestors(node, ({ id }) => id === loop.id);
   return childrenOf(node).length > 0 || !between.some((above) => isLoop(above) || above.type === 'switch_statement');
 }
 
 function changedBy(node: SyntaxNode): SyntaxNode | undefined {
-  if (bindingTypes.includes(node.type)) return field(node, 'left') ?? field(node, 'name');
+  if (isKind(node, 'assignment', 'loop') || node.type === 'named_expression')
+    return field(node, 'left') ?? field(node, 'name');
   if (node.type === 'update_expression') return field(node, 'argument');
   return calleeOf(node) ? field(field(node, 'function'), 'object') : undefined;
 }
@@ -91,7 +88,7 @@ function readChanges(nodes: readonly SyntaxNode[], loop: SyntaxNode): VariableCh
     const steps = /^([\w.]+ ?([+-]= ?[1-9]\d*|\+\+|--)|(\+\+|--)[\w.]+)$/.test(node.text);
     const always = steps && conditions.length === 0 && !isNested && node.startIndex < firstSkip;
     const dependsOn = [...value, ...conditions].map(readExpression);
-    const names = readExpression(target).names.slice(0, subscriptTypes.includes(target.type) ? 1 : undefined);
+    const names = readExpression(target).names.slice(0, isKind(target, 'subscript') ? 1 : undefined);
     return names.map((name) => ({ name, dependsOn, always }));
   });
 }
@@ -127,10 +124,10 @@ function readLoop(loop: SyntaxNode, assigned: readonly { name: string; scope?: n
       ...exits.flatMap(({ when }) => when.flatMap(([node, answer]) => readExitConditions(node, answer))),
     ],
     hasHiddenExit: exits.some(({ when }) => when.length === 0) || (around.some(isTry) && nodes.some(callsOpaquely)),
-    yields: nodes.some((node) => node.type.startsWith('yield')),
+    yields: nodes.some((node) => isKind(node, 'yield')),
     takes: changes.filter(({ dependsOn }) => takesItem.test(dependsOn[0]?.text ?? '')).map(({ name }) => name),
     changes,
-    callsOpaquely: nodes.some((node) => callsOpaquely(node) || node.type.startsWith('await')),
+    callsOpaquely: nodes.some((node) => callsOpaquely(node) || isKind(node, 'await')),
     shared: assigned.filter(({ scope }) => scope !== ownScope).map(({ name }) => name),
   };
 }

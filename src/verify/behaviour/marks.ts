@@ -1,5 +1,5 @@
 // The functions and statements of a Python, JavaScript or TypeScript file, with the marks that let the probes see them run.
-import { classTypes, functionTypes, languageOf, nodeTypes } from '../../languages';
+import { isKind, languageOf, nodeTypes } from '../../languages';
 import { childrenOf, descendantsOf, field } from '../../languages/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import type { WatchedLanguage } from './values';
@@ -56,10 +56,12 @@ export interface WatchedFile extends WatchedSource {
   readonly constants: readonly { readonly name: string; readonly text: string; readonly numbers: readonly number[] }[];
 }
 
-const assignmentTypes = nodeTypes('variable');
-const simpleStatements = ['expression', 'return', 'raise', 'throw', 'break', 'continue', 'delete']
-  .map((kind) => `${kind}_statement`)
-  .concat('lexical_declaration');
+const simpleStatements = [
+  ...nodeTypes('return', 'raise', 'jump'),
+  'expression_statement',
+  'delete_statement',
+  'lexical_declaration',
+];
 
 const around = (node: SyntaxNode, open: string, close = ''): Mark => ({
   start: node.startIndex,
@@ -71,7 +73,7 @@ const isBareString = (node: SyntaxNode): boolean =>
   node.type === 'expression_statement' && childrenOf(node)[0]?.type === 'string';
 
 function numbersIn(node: SyntaxNode): number[] {
-  const numbers = descendantsOf(node, 'integer', 'float', 'number').map(({ text }) => Number(text.replaceAll('_', '')));
+  const numbers = descendantsOf(node, ...nodeTypes('number')).map(({ text }) => Number(text.replaceAll('_', '')));
   return [...new Set(numbers.filter(Number.isFinite))];
 }
 
@@ -123,11 +125,10 @@ function pythonFunctions(source: WatchedSource, parent: SyntaxNode | undefined, 
   return childrenOf(parent).flatMap((outer) => {
     const node = field(outer, 'definition') ?? outer;
     const path = owner + (field(node, 'name')?.text ?? '');
-    if (classTypes.includes(node.type)) return pythonFunctions(source, field(node, 'body'), `${path}.`);
+    if (isKind(node, 'class')) return pythonFunctions(source, field(node, 'body'), `${path}.`);
     const isAsyncGenerator = node.text.startsWith('async') && /\byield\b/.test(node.text);
     const decorators = source.text.slice(outer.startIndex, node.startIndex);
-    if (node.type !== 'function_definition' || isAsyncGenerator || /\.(setter|deleter)|overload/.test(decorators))
-      return [];
+    if (!isKind(node, 'function') || isAsyncGenerator || /\.(setter|deleter)|overload/.test(decorators)) return [];
     const indent = source.text.slice(node.startIndex - node.startPosition.column, node.startIndex);
     const isMethod = owner !== '' && !decorators.includes('staticmethod');
     return functionOf(source, path, node, isMethod, (id) => [around(node, `@__tracefix__.watch(${id})\n${indent}`)]);
@@ -168,7 +169,7 @@ function classFunctions(source: WatchedSource, declaration: SyntaxNode): Watched
 }
 
 function valueFunctions(source: WatchedSource, path: string, value: SyntaxNode | undefined): WatchedFunction[] {
-  if (value && functionTypes.includes(value.type)) {
+  if (value && isKind(value, 'function')) {
     const isMethod = path.includes('.prototype.');
     return [
       functionOf(source, path, value, isMethod, (id) => [around(value, `__tracefix().watch(${id},`, `,${isMethod})`)]),
@@ -189,7 +190,7 @@ function valueFunctions(source: WatchedSource, path: string, value: SyntaxNode |
 /** The assignments and variable declarations of a top-level statement. */
 function bindingsOf(statement: SyntaxNode): { name: string; value: SyntaxNode }[] {
   return childrenOf(field(statement, 'declaration') ?? statement).flatMap((node) => {
-    if (!assignmentTypes.includes(node.type)) return [];
+    if (!isKind(node, 'variable')) return [];
     const [name, value] = [field(node, 'name') ?? field(node, 'left'), field(node, 'value') ?? field(node, 'right')];
     return name && value ? { name: name.text, value } : [];
   });
@@ -200,8 +201,8 @@ function scriptFunctions(source: WatchedSource, root: SyntaxNode): WatchedFuncti
   const start = statements.find((node) => node.type !== 'hash_bang_line' && !isBareString(node))?.startIndex ?? 0;
   return statements.flatMap((statement) => {
     const node = field(statement, 'declaration') ?? statement;
-    if (functionTypes.includes(node.type)) return declaredFunction(source, node, start);
-    if (classTypes.includes(node.type)) return classFunctions(source, node);
+    if (isKind(node, 'function')) return declaredFunction(source, node, start);
+    if (isKind(node, 'class')) return classFunctions(source, node);
     const exported =
       statement.type === 'export_statement' ? valueFunctions(source, 'default', field(node, 'value')) : [];
     return exported.concat(bindingsOf(statement).flatMap(({ name, value }) => valueFunctions(source, name, value)));
@@ -211,7 +212,7 @@ function scriptFunctions(source: WatchedSource, root: SyntaxNode): WatchedFuncti
 function isInHandler({ parent }: SyntaxNode): boolean {
   if (!parent) return false;
   const isCallback = parent.type === 'arguments' && field(parent.parent, 'function')?.text.endsWith('.catch');
-  return isCallback || /^(except|catch)_clause$/.test(parent.type) || isInHandler(parent);
+  return isCallback || isKind(parent, 'catch') || isInHandler(parent);
 }
 
 function stepOf(file: string, node: SyntaxNode, open: (number: number) => string, close = ''): MarkedStatement {
@@ -222,7 +223,7 @@ function stepOf(file: string, node: SyntaxNode, open: (number: number) => string
     firstLine: node.startPosition.row + 1,
     lastLine: node.endPosition.row + 1,
     isInHandler: isInHandler(node),
-    isRaise: /^(raise|throw)/.test(node.type),
+    isRaise: isKind(node, 'raise'),
     mark: (number) => ({ ...span, open: open(number) }),
   };
 }
@@ -238,7 +239,7 @@ function stepsOf({ file, language }: WatchedSource, root: SyntaxNode): MarkedSta
     const isBody = /^(if_statement|else_clause)$/.test(parent) || field(node.parent, 'body')?.id === node.id;
     return isBody ? stepOf(file, node, (number) => `{${reach(number)};`, '}') : [];
   });
-  const arms = descendantsOf(root, 'conditional_expression', 'ternary_expression')
+  const arms = descendantsOf(root, ...nodeTypes('conditional'))
     .flatMap((node) => childrenOf(node).filter((_, index) => index !== (inPython ? 1 : 0)))
     .map((node) => stepOf(file, node, (number) => `(${reach(number)}${inPython ? ' or (' : ',('}`, '))'));
   return [...statements, ...arms];

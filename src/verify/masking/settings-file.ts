@@ -1,5 +1,5 @@
 import { parse as parseToml } from 'smol-toml';
-import { languageOf } from '../../languages';
+import { isKind, languageOf } from '../../languages';
 import { parseIni } from '../../languages/manifest';
 import { parseJsonWithComments } from '../../system/jsonc';
 import type { Node } from './syntax/node';
@@ -28,7 +28,7 @@ function readScript(tree: Tree): FlatSettings {
   for (const pair of tree.nodes.filter(isSetting))
     settings.set([pair, ...pair.ancestors()].flatMap(keyOf).reverse().join('.'), pair.children[1]?.text ?? '');
   const code = tree.root
-    .walk((node) => node.type === 'pair' || node.type === 'import_statement')
+    .walk((node) => node.type === 'pair' || isKind(node, 'import'))
     .filter((node) => node.children.length === 0 && node.type !== 'object');
   const words = code.map((node) => node.text).filter((word) => !/^(module|exports|defineConfig)$/.test(word));
   if (words.length > 0) settings.set('(code)', words.join(' '));

@@ -1,3 +1,4 @@
+import { isKind } from '../../../languages';
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsAtLine } from '../code/calls';
@@ -60,7 +61,7 @@ async function numbersIn(input: RuleInput, sums: readonly SyntaxNode[], orUnknow
     const mayAddTo = (term: SyntaxNode, other: number): boolean =>
       terms[other] !== undefined &&
       sorts[other] !== 'words' &&
-      (isNumber(other) || /^(?:integer|float)$/.test(term.type) || terms[other].type !== 'call');
+      (isNumber(other) || isKind(term, 'number') || terms[other].type !== 'call');
     const mayAdd = terms.some(
       (term, index) => isNumber(index) && (mayAddTo(term, index - 1) || mayAddTo(term, index + 1)),
     );

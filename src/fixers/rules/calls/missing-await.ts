@@ -1,10 +1,10 @@
-import { callTypes } from '../../../languages';
+import { callTypes, isKind, nodeTypes } from '../../../languages';
 import { childrenOf, descendantsOf, field, spanOf } from '../../../languages/nodes';
 import { distinctBy } from '../../../system/lists';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsInProject, callsNamed, callTaking, readCall, type CallSite } from '../code/calls';
 import { insertAfter, insertBefore } from '../code/node-edits';
-import { canAwait, definedName, functionAround, isAsync, isKind, isWholeStatement, nodesAtLine } from '../code/syntax';
+import { canAwait, definedName, functionAround, isAsync, isWholeStatement, nodesAtLine } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
 import { codesToSweep } from '../codes-around';
 import { ofKind } from '../flow/values';
@@ -88,7 +88,7 @@ function isFollowed(call: SyntaxNode): boolean {
 export const awaitOutsideAsync: Rule = async (input) => {
   const { failure, flow, file, line } = input;
   const code = misplacedAwait.test(failure.message) ? await flow.trees.of(file) : undefined;
-  const [node] = nodesAtLine(code, line, 'await', 'await_expression');
+  const [node] = nodesAtLine(code, line, ...nodeTypes('await'));
   const holder = node && functionAround(node);
   if (!holder || isAsync(holder) || !(await mayBecomeAsync(input, holder))) return undefined;
   const start = field(holder, 'name')?.type === 'property_identifier' ? field(holder, 'name') : holder;

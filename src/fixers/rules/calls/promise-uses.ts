@@ -1,9 +1,9 @@
-import { callTypes } from '../../../languages';
+import { callTypes, isKind } from '../../../languages';
 import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callOf, callTaking, readCall, readSignature, type CallSite } from '../code/calls';
 import { lookupTypes, readLookup } from '../code/lookups';
-import { functionAround, isAsync, isKind, lastName, plainText, readAssignment, readEntry } from '../code/syntax';
+import { functionAround, isAsync, lastName, plainText, readAssignment, readEntry } from '../code/syntax';
 import { codeOf, identityOf, mentionsOf, occurrenceOf } from '../code/trees';
 import { callersOf } from '../flow/parameters';
 import { ofKind, type Flow } from '../flow/values';
@@ -31,7 +31,6 @@ const printsDeeply =
 const readsValue =
   /^(?:len|sum|sorted|list|int|float|round|bool|min|max|enumerate|String|Number|Math\.\w+|Object\.\w+)$/;
 const waitsForArgument = /^(?:Promise|asyncio)\.\w+$|\.(?:create_task|run_until_complete)$/;
-const interpolation = /^(?:interpolation|template_substitution)$/;
 
 /** Follows what a call gives through variables, collections, arguments and returned records. */
 export async function promiseUses(flow: Flow, call: SyntaxNode): Promise<Set<PromiseUse>> {
@@ -53,7 +52,7 @@ export async function promiseUses(flow: Flow, call: SyntaxNode): Promise<Set<Pro
 export function isWaitedFor({ parent }: SyntaxNode): boolean {
   if (parent?.type === 'parenthesized_expression') return isWaitedFor(parent);
   return (
-    /^await/.test(parent?.type ?? '') ||
+    isKind(parent, 'await') ||
     (parent?.type === 'member_expression' && /^(?:then|catch|finally)$/.test(lastName(parent)))
   );
 }
@@ -69,7 +68,7 @@ function passedOn(carrier: Carrier): NextUse[] | undefined {
     const isOnlyTested = isField(node, 'left') && keys.length === 0 && !carrier.isShared;
     return [...(isOnlyTested ? (['tested'] as const) : []), { node: parent, keys, isShared: true }];
   }
-  if (/^(?:ternary|conditional)_expression$/.test(parent.type)) return [{ node: parent, keys, isShared: true }];
+  if (isKind(parent, 'conditional')) return [{ node: parent, keys, isShared: true }];
   return collectedIn(carrier, parent) ?? assignedIn(carrier, parent);
 }
 
@@ -95,8 +94,7 @@ function assignedIn(carrier: Carrier, parent: SyntaxNode): NextUse[] | undefined
   return collection ? keptBy(collection, [anyKey, ...keys]) : undefined;
 }
 
-const isComprehended = (node: SyntaxNode): boolean =>
-  /_comprehension$|^generator_expression$/.test(node.parent?.type ?? '') && isField(node, 'body');
+const isComprehended = (node: SyntaxNode): boolean => isKind(node.parent, 'comprehension') && isField(node, 'body');
 
 function isTest(node: SyntaxNode): boolean {
   const { parent } = node;
@@ -158,7 +156,7 @@ async function usedUp(flow: Flow, carrier: Carrier): Promise<NextUse[]> {
   const { node, keys } = carrier;
   const { parent } = node;
   if (!parent) return [];
-  if (interpolation.test(parent.type)) return ['needed'];
+  if (isKind(parent, 'interpolation')) return ['needed'];
   const call = callTaking(node);
   if (call) return givenTo(flow, carrier, call);
   if (keys.length > 0) return takenFrom(flow, carrier, parent);
@@ -170,9 +168,8 @@ async function usedUp(flow: Flow, carrier: Carrier): Promise<NextUse[]> {
   if (parent.type === 'expression_statement') return [isPython && !carrier.isShared ? 'needed' : 'dropped'];
   if (isReturned(node)) return returnedUses(flow, node);
   const isOperand =
-    /_operator$|^(?:augmented_assignment\w*|unary_expression|spread_element|(?:switch|match)_statement|for_(?:in_)?(?:statement|clause))$/.test(
-      parent.type,
-    ) ||
+    /_operator$|^(?:augmented_assignment\w*|unary_expression|(?:switch|match)_statement)$/.test(parent.type) ||
+    isKind(parent, 'spread', 'loop', 'loopClause') ||
     (lookupTypes.includes(parent.type) && !callTypes.includes(parent.type));
   return isOperand && !parent.text.startsWith('void') ? ['needed'] : [];
 }
@@ -195,7 +192,7 @@ async function awaitedResults(flow: Flow, definition: SyntaxNode): Promise<Carri
 }
 
 const isReturned = (node: SyntaxNode): boolean =>
-  node.parent?.type === 'return_statement' || (node.parent?.type === 'arrow_function' && isField(node, 'body'));
+  isKind(node.parent, 'return') || (node.parent?.type === 'arrow_function' && isField(node, 'body'));
 
 async function givenTo(flow: Flow, { node, keys }: Carrier, call: CallSite): Promise<NextUse[]> {
   const { callee, node: holder } = call;
@@ -231,12 +228,12 @@ const lost = (keys: readonly string[]): NextUse[] => (keys.some((key) => key !==
 /** The uses of a collection or record that holds the promise. */
 async function takenFrom(flow: Flow, { node, keys }: Carrier, parent: SyntaxNode): Promise<NextUse[]> {
   const inner = keys.slice(1);
-  if (/^await/.test(parent.type)) return [{ node: parent, keys }];
-  if (/^(?:spread_element|dictionary_splat|list_splat)$/.test(parent.type)) {
+  if (isKind(parent, 'await')) return [{ node: parent, keys }];
+  if (isKind(parent, 'spread')) {
     const isArgument = /^argument/.test(parent.parent?.type ?? '');
     return [isArgument ? { node: parent, keys: inner } : { node: parent.parent ?? parent, keys }];
   }
-  if (/^for_/.test(parent.type) && isField(node, 'right')) {
+  if (isKind(parent, 'loop', 'loopClause') && isField(node, 'right')) {
     const item = field(parent, 'left');
     if (inner.length === 0 && parent.text.startsWith('for await')) return ['waited'];
     return item ? storedIn(item, { keys: inner, isShared: true }) : [];

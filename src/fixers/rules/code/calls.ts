@@ -1,4 +1,4 @@
-import { callTypes } from '../../../languages';
+import { callTypes, isKind } from '../../../languages';
 import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { filterAsync } from '../../../system/lists';
@@ -36,8 +36,6 @@ export interface Signature {
 }
 
 const mostCalls = 300;
-const spread = /^(?:list_splat|dictionary_splat|spread_element)$/;
-
 const calleeOf = (call: SyntaxNode): SyntaxNode => field(call, 'function') ?? field(call, 'constructor') ?? call;
 
 export function readCall(node: SyntaxNode): CallSite {
@@ -49,9 +47,9 @@ export function readCall(node: SyntaxNode): CallSite {
     node,
     callee,
     name: lastName(callee),
-    positional: all.filter(({ type }) => type !== 'keyword_argument' && !spread.test(type)),
+    positional: all.filter((item) => item.type !== 'keyword_argument' && !isKind(item, 'spread')),
     keywords: new Map(keywords.map((item) => [field(item, 'name')?.text ?? '', item])),
-    isSpread: all.some(({ type }) => spread.test(type)),
+    isSpread: all.some((item) => isKind(item, 'spread')),
     spreadMappings: all.filter(({ type }) => type === 'dictionary_splat').flatMap(childrenOf),
   };
 }

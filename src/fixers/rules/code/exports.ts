@@ -1,7 +1,8 @@
+import { isKind } from '../../../languages';
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { oncePer } from '../../../system/remember';
-import { hasKeyword, isKind, readAssignment, readEntry } from './syntax';
+import { hasKeyword, readAssignment, readEntry } from './syntax';
 
 /** A name that a script exports, or a key of an object. One that the code computes has no name. */
 export interface Exported {

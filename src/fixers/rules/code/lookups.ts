@@ -1,11 +1,11 @@
-import { nodeTypes } from '../../../languages';
+import { isKind, nodeTypes } from '../../../languages';
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { oncePer } from '../../../system/remember';
 import type { FileEdit } from '../places';
 import { callOf, readCall, type CallSite } from './calls';
 import { editAt, replaceNode } from './node-edits';
-import { identifierPattern, isAssigned, isKind, lettersOf, plainText, readAssignment } from './syntax';
+import { identifierPattern, isAssigned, lettersOf, plainText, readAssignment } from './syntax';
 import { codeOf, type Code } from './trees';
 
 /** A `key` is one of a Python mapping or a JavaScript `Map`. A JavaScript object's keys are its attributes. */
@@ -65,7 +65,9 @@ export function computedAccesses(nodes: readonly SyntaxNode[]): NameUse[] {
   return nodes
     .flatMap((node) => readAccess(node) ?? [])
     .filter(({ form, isWrite }) => form === 'index' || form === 'test' || (form === 'call' && !isWrite))
-    .filter(({ nameNode }) => plainText(nameNode) === undefined && !/^(?:integer|number|slice)$/.test(nameNode.type));
+    .filter(
+      ({ nameNode }) => plainText(nameNode) === undefined && !isKind(nameNode, 'number') && nameNode.type !== 'slice',
+    );
 }
 
 function partsOf(node: SyntaxNode): Partial<NameUse> {

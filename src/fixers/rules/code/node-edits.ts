@@ -1,3 +1,4 @@
+import { isKind } from '../../../languages';
 import type { SyntaxNode } from '../../../languages/syntax';
 import type { FileEdit } from '../places';
 import { isWholeStatement, standsAlone } from './syntax';
@@ -16,7 +17,8 @@ export const insertBefore = (node: SyntaxNode, text: string): FileEdit =>
 export const insertAfter = (node: SyntaxNode, text: string): FileEdit =>
   editAt(node, node.endIndex, node.endIndex, text);
 
-const compound = /operator$|^(?:binary|ternary|conditional|unary|await)_expression$|^(?:await|lambda)$/;
+const isCompound = (node: SyntaxNode): boolean =>
+  isKind(node, 'conditional', 'await', 'lambda') || /operator$|^(?:binary|unary)_expression$/.test(node.type);
 
 /** Rewrites `whole` after a form such as `$1 in $`, adding the parentheses that keep its meaning. */
 export function fillForm(
@@ -33,7 +35,7 @@ export function fillForm(
       const node = digit === '' ? receiver : values[Number(digit) - 1];
       const isEnclosed =
         /[([:,=] ?$/.test(all.slice(0, at).replace(/==+ $/, '')) && !all.startsWith('.', at + mark.length);
-      return node && compound.test(node.type) && !isEnclosed ? `(${node.text})` : (node?.text ?? '');
+      return node && isCompound(node) && !isEnclosed ? `(${node.text})` : (node?.text ?? '');
     },
   );
   const isOperation = /^not | (?:in|===?|[+*]) /.test(form);

@@ -1,18 +1,9 @@
-import type { NodeKind } from '../../../languages/support';
-import { classTypes, functionTypes, nodeTypes } from '../../../languages';
+import { classTypes, functionTypes, isKind, nodeTypes } from '../../../languages';
 import { ancestorOf, childrenOf, descendantsOf, field, holdsLine, spanOf, type Span } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { remember } from '../../../system/remember';
 import { codeOf, type Code } from './trees';
 
 export const identifierPattern = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
-
-const typesByKind = new Map<NodeKind, string[]>();
-
-export function isKind(node: SyntaxNode | null | undefined, ...kinds: NodeKind[]): boolean {
-  const type = node?.type ?? '';
-  return kinds.some((kind) => remember(typesByKind, kind, () => nodeTypes(kind)).includes(type));
-}
 
 export const functionAround = (node: SyntaxNode): SyntaxNode | undefined => ancestorOf(node, functionTypes);
 
@@ -26,7 +17,7 @@ export function canAwait(node: SyntaxNode): boolean {
   const holder = functionAround(node);
   if (holder) return isAsync(holder);
   const { isPython, file, root } = codeOf(node);
-  const isImportOrExport = ({ type }: SyntaxNode): boolean => /^(?:import|export)_statement$/.test(type);
+  const isImportOrExport = (each: SyntaxNode): boolean => isKind(each, 'import') || each.type === 'export_statement';
   return !isPython && (/\.m[jt]s$/.test(file.path) || childrenOf(root).some(isImportOrExport));
 }
 
@@ -39,8 +30,7 @@ export function ownNodes(holder: SyntaxNode, ...types: string[]): SyntaxNode[] {
   return descendantsOf(holder, ...types).filter((node) => node.isNamed && functionAround(node)?.id === holder.id);
 }
 
-export const isGenerator = (definition: SyntaxNode): boolean =>
-  ownNodes(definition, 'yield', 'yield_expression').length > 0;
+export const isGenerator = (definition: SyntaxNode): boolean => ownNodes(definition, ...nodeTypes('yield')).length > 0;
 
 /** The class of which a function is a method. */
 export function classOfMethod(method: SyntaxNode): SyntaxNode | undefined {
@@ -89,7 +79,7 @@ export function lastName(node: SyntaxNode | undefined): string {
 
 /** The text of a string literal that has no escape and no substitution. */
 export function plainText(node: SyntaxNode | undefined): string | undefined {
-  if (node?.type !== 'string' && node?.type !== 'template_string') return undefined;
+  if (!isKind(node, 'string')) return undefined;
   const parts = childrenOf(node).filter(({ type }) => type !== 'string_start' && type !== 'string_end');
   const isPlain = parts.every(({ type }) => type === 'string_content' || type === 'string_fragment');
   return isPlain ? parts.map(({ text }) => text).join('') : undefined;
@@ -164,5 +154,4 @@ export function standsAlone({ parent }: SyntaxNode): boolean {
 }
 
 /** The result of a call is often named and then left unread on purpose. */
-export const mayDiscard = (assignment: SyntaxNode): boolean =>
-  /^(?:call|await)$/.test(field(assignment, 'right')?.type ?? '');
+export const mayDiscard = (assignment: SyntaxNode): boolean => isKind(field(assignment, 'right'), 'call', 'await');

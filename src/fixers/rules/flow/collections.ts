@@ -1,8 +1,9 @@
+import { isKind } from '../../../languages';
 import { childrenOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callOf } from '../code/calls';
 import { readLookup, type Lookup } from '../code/lookups';
-import { isKind, readAssignment, readEntry } from '../code/syntax';
+import { readAssignment, readEntry } from '../code/syntax';
 import { codeOf, identityOf, mentionsOf } from '../code/trees';
 import { findMisspelling } from '../spelling/misspelling';
 import { gather, itemsOf, ofKind, type MappingEntry, type Flow, type Lazy, type Mapping, type Value } from './values';
@@ -10,9 +11,9 @@ import { gather, itemsOf, ofKind, type MappingEntry, type Flow, type Lazy, type 
 export async function valuesOfMapping(flow: Flow, node: SyntaxNode): Promise<Value[]> {
   const entries = new Map<string, MappingEntry>();
   const others: Lazy[] = [];
-  let complete = node.type !== 'dictionary_comprehension';
+  let complete = !isKind(node, 'comprehension');
   for (const item of childrenOf(node).filter(({ type }) => !type.endsWith('_clause'))) {
-    if (item.type === 'spread_element' || item.type === 'dictionary_splat') {
+    if (isKind(item, 'spread')) {
       const spread = await mergedMappings(flow, childrenOf(item));
       for (const [name, entry] of spread.entries) entries.set(name, entry);
       complete &&= spread.complete;
@@ -64,7 +65,7 @@ function isTypoAmong(name: string, keys: Iterable<string>): boolean {
 
 export function valuesOfList(flow: Flow, node: SyntaxNode): Value[] {
   const positions = childrenOf(node).map((item): Lazy => async () => {
-    const isSpread = item.type === 'spread_element' || item.type === 'list_splat';
+    const isSpread = isKind(item, 'spread');
     return isSpread ? itemsOf(await flow.valuesOf(childrenOf(item)[0])) : flow.valuesOf(item);
   });
   const items: Lazy = async () => {

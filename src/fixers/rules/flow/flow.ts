@@ -1,8 +1,8 @@
-import { callTypes, classTypes, functionTypes } from '../../../languages';
+import { callTypes, classTypes, functionTypes, isKind, nodeTypes } from '../../../languages';
 import { childrenOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readAccess, readLookup, type Lookup } from '../code/lookups';
-import { isKind, plainText } from '../code/syntax';
+import { plainText } from '../code/syntax';
 import { codeOf, identityOf, type Trees } from '../code/trees';
 import { valuesOfSelf } from './classes';
 import { valuesOfList, valuesOfMapping } from './collections';
@@ -15,7 +15,7 @@ import { awaited, gather, itemsOf, listOf, nextStep, ofKind, unknown, valuesIn, 
 const deepest = 40;
 const wrapper = /^(?:(?:parenthesized|as|satisfies|non_null)_expression|type|type_annotation)$/;
 const literalKinds = new Map<string, 'number' | 'boolean' | 'none' | 'set'>([
-  ...['integer', 'float', 'number'].map((type) => [type, 'number'] as const),
+  ...nodeTypes('number').map((type) => [type, 'number'] as const),
   ...['true', 'false'].map((type) => [type, 'boolean'] as const),
   ...['none', 'null', 'undefined'].map((type) => [type, 'none'] as const),
   ...['set', 'set_comprehension'].map((type) => [type, 'set'] as const),
@@ -57,20 +57,14 @@ async function readCompound(flow: Flow, node: SyntaxNode): Promise<Value[]> {
   const of = (other: SyntaxNode | undefined): Promise<Value[]> => flow.valuesOf(other);
   if (wrapper.test(node.type)) return of(childrenOf(node)[0]);
   if (isKind(node, 'subscript')) return readIndexed(flow, node);
+  if (isKind(node, 'comprehension')) return listOf(() => of(field(node, 'body')));
+  if (isKind(node, 'await')) return awaited(await of(childrenOf(node)[0]));
+  if (isKind(node, 'string') || node.type === 'concatenated_string') {
+    const parts = childrenOf(node).filter((part) => isKind(part, 'interpolation'));
+    const inner = await gather(parts, (part) => of(childrenOf(part)[0]));
+    return [{ kind: 'text', text: plainText(node), node }, ...inner.filter(spoilsResult)];
+  }
   switch (node.type) {
-    case 'string':
-    case 'template_string':
-    case 'concatenated_string': {
-      const parts = childrenOf(node).filter((part) => /^(?:interpolation|template_substitution)$/.test(part.type));
-      const inner = await gather(parts, (part) => of(childrenOf(part)[0]));
-      return [{ kind: 'text', text: plainText(node), node }, ...inner.filter(spoilsResult)];
-    }
-    case 'list_comprehension':
-    case 'generator_expression':
-      return listOf(() => of(field(node, 'body')));
-    case 'await':
-    case 'await_expression':
-      return awaited(await of(childrenOf(node)[0]));
     case 'conditional_expression':
       return gather([childrenOf(node)[0], childrenOf(node)[2]], of);
     case 'ternary_expression':

@@ -1,7 +1,8 @@
+import { isKind, nodeTypes } from '../../../languages';
 import { childrenOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import type { Lookup } from '../code/lookups';
-import { decoratorsOf, isGenerator, isKind, ownNodes } from '../code/syntax';
+import { decoratorsOf, isGenerator, ownNodes } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
 import type { KnownName } from '../spelling/closest';
 import { lineageOf, ownMembers, type Member } from './classes';
@@ -85,7 +86,7 @@ export async function returnedBy(flow: Flow, definition: SyntaxNode): Promise<Va
       ownNodes(definition, ...types).flatMap((node) => childrenOf(node).slice(0, 1)),
       (node) => flow.valuesOf(node),
     );
-  if (isGenerator(definition)) return listOf(() => given('yield', 'yield_expression'));
+  if (isGenerator(definition)) return listOf(() => given(...nodeTypes('yield')));
   return ownNodes(definition, 'return_statement').length > 0 ? given('return_statement') : [{ kind: 'none' }];
 }
 

@@ -1,4 +1,4 @@
-import { classTypes, functionTypes } from '../../../languages';
+import { classTypes, functionTypes, isKind } from '../../../languages';
 import { childrenOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readLookup } from '../code/lookups';
@@ -61,7 +61,7 @@ export async function valuesOfTarget(outer: Flow, target: SyntaxNode): Promise<V
 async function valuesBoundBy(flow: Flow, parent: SyntaxNode, target: SyntaxNode): Promise<Value[]> {
   const { type, parent: outer } = parent;
   if (readAssignment(parent).target || type === 'named_expression') return valuesAssignedBy(flow, parent);
-  if (/^for_(?:statement|in_clause|in_statement)$/.test(type)) {
+  if (isKind(parent, 'loop', 'loopClause')) {
     if (field(parent, 'operator')?.text === 'in') return [{ kind: 'text' }];
     return itemsOf(await flow.valuesOf(field(parent, 'right')));
   }
@@ -73,7 +73,7 @@ async function valuesBoundBy(flow: Flow, parent: SyntaxNode, target: SyntaxNode)
   if (/^(?:lambda_|formal_)?parameters$/.test(type) && outer) return valuesOfParameter(flow, outer, target);
   if (/^(?:assignment_pattern|(?:default|typed|typed_default|required|optional)_parameter)$/.test(type))
     return valuesOfTarget(flow, parent);
-  return /^(?:interface|enum)_declaration$/.test(type) ? [{ kind: 'class', node: parent }] : unknown;
+  return isKind(parent, 'type') || type === 'enum_declaration' ? [{ kind: 'class', node: parent }] : unknown;
 }
 
 async function valuesAssignedBy(flow: Flow, parent: SyntaxNode): Promise<Value[]> {

@@ -1,4 +1,4 @@
-import { callTypes } from '../../../languages';
+import { callTypes, nodeTypes } from '../../../languages';
 import { ancestorOf, descendantsOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { distinctBy, filterAsync } from '../../../system/lists';
@@ -29,7 +29,7 @@ export async function indirectKeys(input: RuleInput, miss: Miss, found: readonly
     quoted.test(file.text),
   );
   const texts = codes
-    .flatMap(({ root }) => descendantsOf(root, 'string', 'template_string'))
+    .flatMap(({ root }) => descendantsOf(root, ...nodeTypes('string')))
     .filter((node) => plainText(node) === name && !found.some(({ nameNode }) => nameNode.equals(node)));
   if (texts.length === 0) return [];
   const givenTo = (callee: string): SyntaxNode[] => {

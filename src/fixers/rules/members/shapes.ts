@@ -6,12 +6,12 @@ import { codeOf } from '../code/trees';
 import { lineageOf, ownMembers } from '../flow/classes';
 import { columnsOf } from '../flow/data-files';
 import type { Flow, Value } from '../flow/values';
+import { isLiteral } from '../scopes/scopes';
 import { joinMembers, listedMembers, unknownMembers, type Members } from './members';
 import { membersOfModuleFile } from './modules';
 
 const emptyBases = /^(?:\w+\.)?(?:object|ABC|Generic|Protocol|Exception|(?:Int|Str)?Enum|NamedTuple)$/;
 const dynamicMembers = /__getattr(?:ibute)?__|\bsetattr\(|__dict__|Object\.assign\(this|\bthis\[|new Proxy\(/;
-const literal = /^(?:string|integer|float|number|list|array|dictionary|true|false)$/;
 
 type Where = Pick<Lookup, 'node' | 'space'>;
 
@@ -53,7 +53,7 @@ export async function shapeOfClass(flow: Flow, node: SyntaxNode): Promise<Member
   const own = classes.map((item): Members => ({
     names: ownMembers(item).map(({ name, kind, value }) => ({
       name,
-      callable: kind === 'method' || (literal.test(value?.type ?? '') ? false : undefined),
+      callable: kind === 'method' || (isLiteral(value) ? false : undefined),
     })),
     complete: !dynamicMembers.test(item.text),
   }));

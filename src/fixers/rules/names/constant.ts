@@ -1,8 +1,8 @@
-import { nodeTypes } from '../../../languages';
+import { isKind, nodeTypes } from '../../../languages';
 import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { replaceNode } from '../code/node-edits';
-import { isKind, statementOf } from '../code/syntax';
+import { statementOf } from '../code/syntax';
 import { codeOf, nodeAt, occurrenceOf, sameVariable } from '../code/trees';
 import type { Rule } from '../rule';
 

@@ -1,5 +1,5 @@
 import type { SourceFile } from '../../../context/code/codebase';
-import { classTypes, functionTypes } from '../../../languages';
+import { classTypes, functionTypes, isKind } from '../../../languages';
 import { ancestorOf } from '../../../languages/nodes';
 import { wordPattern } from '../../../system/text';
 import { callOf, fitOf, readSignature, type CallSite } from '../code/calls';
@@ -153,7 +153,7 @@ async function isListForItem(
   { code, failing, node }: UndefinedName,
   meant: string,
 ): Promise<boolean> {
-  if (!/^(?:interpolation|template_substitution|binary_expression)$/.test(node.parent?.type ?? '')) return false;
+  if (!isKind(node.parent, 'interpolation') && node.parent?.type !== 'binary_expression') return false;
   const bound = sameVariable(code, { name: meant, scope: failing.scope }).filter(({ binding }) => binding);
   const values = await gather(bound, (use) => valuesOfTarget(flow, nodeAt(code, use)));
   return ofKind(values, 'list').length > 0;

@@ -1,3 +1,4 @@
+import { isKind } from '../../../languages';
 import { ancestorOf, childrenOf, field, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { holds, isAssigned } from '../code/syntax';
@@ -52,7 +53,7 @@ async function silentNames(input: RuleInput): Promise<SyntaxNode[]> {
 function isSwallowed(node: SyntaxNode): boolean {
   const attempt = ancestorOf(node, ['try_statement']);
   if (!attempt || !holds(field(attempt, 'body'), node)) return false;
-  const handlers = childrenOf(attempt).filter(({ type }) => /^(?:except|catch)_clause$/.test(type));
+  const handlers = childrenOf(attempt).filter((part) => isKind(part, 'catch'));
   // Code that names the error probes for the name on purpose.
   return (
     handlers.some(({ text }) => /^catch|^except\s*:|^except[^:]*\b(?:Base)?Exception\b/.test(text)) &&

@@ -82,7 +82,7 @@ function jointsIn({ root, file }: Code): Joint[] {
     if (before) return [{ node, before, edit: slashAt(node, lettersOf(left).endIndex) }];
     return [{ node, edit: editAt(node, right.startIndex, right.startIndex, `${quoted(file, '/')} + `) }];
   });
-  const parts = descendantsOf(root, 'interpolation', 'template_substitution', 'string_content', 'string_fragment');
+  const parts = descendantsOf(root, ...nodeTypes('interpolation'), 'string_content', 'string_fragment');
   const fixed = (node: SyntaxNode): string | undefined => (node.type.startsWith('string') ? node.text : undefined);
   const inside = parts.flatMap((node) => {
     const next = node.nextNamedSibling;

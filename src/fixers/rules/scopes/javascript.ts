@@ -1,18 +1,17 @@
-import { classTypes, nodeTypes } from '../../../languages';
+import { isKind, nodeTypes } from '../../../languages';
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { newScope, runnerOf, visitsIn, type Reader, type Scope, type Visit } from './scopes';
+import { isLiteral, newScope, runnerOf, visitsIn, type Reader, type Scope, type Visit } from './scopes';
 
 const nameType = /^(?:identifier|shorthand_property_identifier(?:_pattern)?)$/;
 const targetGroup = /^(?:formal_parameters|object_pattern|array_pattern|rest_pattern)$/;
 const withParameters = [...nodeTypes('function', 'signature'), 'function_type', 'call_signature'];
 const blockType = /^(?:statement_block|for_statement|switch_body)$/;
-const literal = /^(?:string|template_string|number|array|object|true|false|regex)$/;
 
 /** Whether a value is a function, where its syntax shows that. */
 export function isCallable(value: SyntaxNode | undefined): boolean | undefined {
-  if (withParameters.includes(value?.type ?? '') || value?.type === 'class') return true;
-  return literal.test(value?.type ?? '') ? false : undefined;
+  if (withParameters.includes(value?.type ?? '') || isKind(value, 'class')) return true;
+  return isLiteral(value) ? false : undefined;
 }
 
 export const readJavaScript: Reader = (node, visit) => {
@@ -38,7 +37,7 @@ function readDefinition(node: SyntaxNode, scope: Scope): Visit[] | undefined {
       ...rest(inner, 'name', 'parameters', 'parameter'),
     ];
   }
-  if (classTypes.includes(type)) {
+  if (isKind(node, 'class')) {
     // Fields are initialised later, like a function's body.
     const inner = newScope('function', scope, node);
     return [bind('name', type === 'class' ? inner : scope, 'class', 0, true), ...rest(inner, 'name')];

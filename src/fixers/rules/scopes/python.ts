@@ -1,11 +1,10 @@
+import { isKind } from '../../../languages';
 import { childrenOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { newScope, runnerOf, visitsIn, type Reader, type Scope, type Visit } from './scopes';
+import { isLiteral, newScope, runnerOf, visitsIn, type Reader, type Scope, type Visit } from './scopes';
 
 const targetGroup =
   /^(?:pattern_list|tuple|list|parenthesized_expression|as_pattern_target|parameters|lambda_parameters|(?:tuple|list|list_splat|dictionary_splat)_pattern|list_splat)$/;
-const literal =
-  /^(?:string|integer|float|list|tuple|set|dictionary|true|false|binary_operator|(?:list|set|dictionary)_comprehension)$/;
 
 export const readPython: Reader = (node, visit) => {
   if (visit.binding && targetGroup.test(node.type)) return childrenOf(node).map((child) => ({ ...visit, node: child }));
@@ -17,38 +16,25 @@ export const readPython: Reader = (node, visit) => {
 function readDefinition(node: SyntaxNode, visit: Visit): Visit[] | undefined {
   const { scope } = visit;
   const { use, bind, rest } = visitsIn(node, scope);
-  switch (node.type) {
-    case 'function_definition':
-    case 'lambda': {
-      const inner = newScope('function', scope, node, field(node, 'name')?.text);
-      return [
-        bind('name', scope, 'function', node.endIndex, true),
-        bind('parameters', inner, 'parameter'),
-        use('return_type', 'type'),
-        { ...use('body'), scope: inner },
-      ];
-    }
-    case 'default_parameter':
-    case 'typed_parameter':
-    case 'typed_default_parameter': {
-      // Defaults and annotations are evaluated outside the function.
-      const outside = [use('type', 'type'), use('value')].map((item) => ({ ...item, scope: scope.parent ?? scope }));
-      return [{ ...visit, node: childrenOf(node)[0] }, ...outside];
-    }
-    case 'class_definition':
-      return [
-        bind('name', scope, 'class', node.endIndex, true),
-        use('superclasses'),
-        { ...use('body'), scope: newScope('class', scope, node) },
-      ];
-    case 'list_comprehension':
-    case 'set_comprehension':
-    case 'dictionary_comprehension':
-    case 'generator_expression':
-      return rest(newScope('block', scope, node));
-    default:
-      return undefined;
+  if (isKind(node, 'function', 'lambda')) {
+    const inner = newScope('function', scope, node, field(node, 'name')?.text);
+    return [
+      bind('name', scope, 'function', node.endIndex, true),
+      bind('parameters', inner, 'parameter'),
+      use('return_type', 'type'),
+      { ...use('body'), scope: inner },
+    ];
   }
+  if (/^(?:default|typed|typed_default)_parameter$/.test(node.type)) {
+    // Defaults and annotations are evaluated outside the function.
+    const outside = [use('type', 'type'), use('value')].map((item) => ({ ...item, scope: scope.parent ?? scope }));
+    return [{ ...visit, node: childrenOf(node)[0] }, ...outside];
+  }
+  if (isKind(node, 'class')) {
+    const body = { ...use('body'), scope: newScope('class', scope, node) };
+    return [bind('name', scope, 'class', node.endIndex, true), use('superclasses'), body];
+  }
+  return isKind(node, 'comprehension') ? rest(newScope('block', scope, node)) : undefined;
 }
 
 /** Variables and imports. */
@@ -63,7 +49,7 @@ function readBinding(node: SyntaxNode, scope: Scope): Visit[] | undefined {
     case 'for_statement':
       return [bind('left', scope, 'loop', field(node, 'right')?.endIndex ?? 0), ...rest(scope, 'left')];
     case 'assignment': {
-      const callable = literal.test(field(node, 'right')?.type ?? '') ? false : undefined;
+      const callable = isLiteral(field(node, 'right')) ? false : undefined;
       return [bind('left', scope, 'variable', node.endIndex, callable), use('type', 'type'), use('right')];
     }
     case 'named_expression':

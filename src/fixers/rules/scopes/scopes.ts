@@ -1,3 +1,4 @@
+import { isKind } from '../../../languages';
 import { childrenOf, field } from '../../../languages/nodes';
 import { forgetChildren, type SyntaxNode } from '../../../languages/syntax';
 import { remember } from '../../../system/remember';
@@ -120,3 +121,8 @@ export function visitsIn(node: SyntaxNode, scope: Scope): Visits {
     },
   };
 }
+
+/** Whether a value's syntax shows that it is data, which cannot be called. */
+export const isLiteral = (value: SyntaxNode | undefined): boolean =>
+  isKind(value, 'string', 'number', 'sequence', 'mapping', 'comprehension') ||
+  /^(?:true|false|regex|binary_operator)$/.test(value?.type ?? '');

@@ -4,9 +4,8 @@ import { isFromCase, isOrdinary } from '../failing-case';
 import { oldScope } from '../rewrites';
 import { asksOnly, branchesAround, branchOf, comparisonOf, questionsOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
-import { isCall, isCatch, isMapping, isReturn } from '../syntax/kinds';
+import { isCall, isCatch, isMapping, isQuoted, isReturn } from '../syntax/kinds';
 import type { Node } from '../syntax/node';
-import { isQuoted } from '../syntax/tree';
 import { isBlank, isCollection, isConstant, isString, keyText, numberOf, scalarOf, scalarsIn } from '../syntax/values';
 
 function isAnswerTable(context: MaskingContext, node: Node): boolean {

@@ -3,7 +3,7 @@ import { gained, lost, replacements, type ChangedFile, type NodeInFile } from '.
 import { doubts, type Detector, type MaskingContext } from '../detector';
 import { branchesAround } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
-import { isLoop, isLoopExit } from '../syntax/kinds';
+import { isAwait, isLoop, isLoopExit } from '../syntax/kinds';
 import { numberOf } from '../syntax/values';
 import { wordsOf } from '../words';
 
@@ -80,7 +80,7 @@ function isTimeLimit(node: Node): boolean {
 }
 
 function isWait(node: Node): boolean {
-  return node.type.startsWith('await') || /(?<!['"]|path)\.(join|wait|result)$/.test(node.callee);
+  return isAwait(node) || /(?<!['"]|path)\.(join|wait|result)$/.test(node.callee);
 }
 
 function droppedLocks({ sources }: MaskingContext): NodeInFile[] {

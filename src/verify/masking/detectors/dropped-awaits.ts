@@ -1,7 +1,7 @@
 import { gained, lost } from '../changed-file';
 import { doubts, masks, type Detector } from '../detector';
 import type { Node } from '../syntax/node';
-import { isCall, isCatch, isFunction, isLoop, isStatement } from '../syntax/kinds';
+import { isAwait, isCall, isCatch, isFunction, isLoop, isStatement } from '../syntax/kinds';
 
 // Awaiting what is not awaitable is itself the bug that these messages report.
 const wrongAwait =
@@ -11,7 +11,7 @@ function isAwaited(call: Node): boolean {
   const holder = call.parent?.parent;
   const runsIt =
     holder !== undefined && /^(run|run_until_complete)$/.test(holder.calledName) && holder.arguments.includes(call);
-  return runsIt || /^await(_expression)?$/.test(call.parent?.type ?? '');
+  return runsIt || isAwait(call.parent);
 }
 
 /** A sleep that is no part of polling, of a retry or of a rate limit. */

@@ -3,7 +3,7 @@ import { doubts, findingAt, type Detector, type Finding, type MaskingContext } f
 import { branchesAround, comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
 import { effectOf, fails, isAssertion, isRaise } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isCall, isMember, isName, plainAssignmentOf } from '../syntax/kinds';
+import { isAwait, isCall, isMember, isName, plainAssignmentOf } from '../syntax/kinds';
 import { isConstant, numberOf } from '../syntax/values';
 import { isRespelling } from '../words';
 
@@ -61,7 +61,7 @@ function correctsCheck(context: MaskingContext, check: Node, before: Node, after
   }
   if (!context.covered && addsSlack(before, after)) return false;
   // A conversion, or a qualifier such as `self.`, keeps the old operand whole.
-  if ((isCall(after) || isMember(after) || after.type.startsWith('await')) && after.containsCopyOf(before)) return true;
+  if ((isCall(after) || isMember(after) || isAwait(after)) && after.containsCopyOf(before)) return true;
   return !isAssertion(check) && (context.covered || asksAlike(before, after));
 }
 

@@ -1,3 +1,4 @@
+import { isKind } from '../../../languages';
 import { isHang } from '../../../debugger/hangs/hang-report';
 import { isUnderBoundaryGuard } from '../boundaries';
 import { gained, lost, type NodeInFile } from '../changed-file';
@@ -61,7 +62,7 @@ function interruptions(context: MaskingContext): NodeInFile[] {
 export const earlyExits: Detector = (context) => {
   const { sources, covered, failures } = context;
   const hangs = failures.some(isHang);
-  const raisesInstead = gained(sources, (node) => /^(raise|throw)_statement$/.test(node.type) && 'raise').length > 0;
+  const raisesInstead = gained(sources, (node) => isKind(node, 'raise') && 'raise').length > 0;
   const statuses = raisesInstead ? [] : lost(sources, (node) => signalsFailure(node) && 'status');
   const stops = gained(sources, (node) => (cutsOffCode(node) || endsLoopAtOnce(node, hangs)) && node.type);
   return [

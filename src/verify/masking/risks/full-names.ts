@@ -1,5 +1,5 @@
 import type { Node } from '../syntax/node';
-import { isCall, isFunction, isMember, isName, isSubscript } from '../syntax/kinds';
+import { isAwait, isCall, isFunction, isMember, isName, isSubscript } from '../syntax/kinds';
 import type { Tree } from '../syntax/tree';
 import { isString, keyText } from '../syntax/values';
 
@@ -50,8 +50,7 @@ export class FullNames {
     if (!first) return [local];
     if (isQualified(node)) return [...this.ofMember(first, node.children.at(-1)?.text ?? ''), ...(bound ?? [])];
     if (isSubscript(node) && second && isString(second)) return this.ofMember(first, keyText(second));
-    if (/^(await|await_expression|as_expression|non_null_expression|generic_\w+)$/.test(node.type))
-      return this.of(first);
+    if (isAwait(node) || /^(as_expression|non_null_expression|generic_\w+)$/.test(node.type)) return this.of(first);
     return isCall(node) ? this.ofResult(node) : [local];
   }
 

@@ -1,6 +1,6 @@
 import { lastWord, wordsOf } from '../words';
 import type { Node } from './node';
-import { isCall, isFunction, parameterNamesOf, statementsIn } from './kinds';
+import { isCall, isCatch, isFunction, parameterNamesOf, statementsIn } from './kinds';
 import { isNothing, scalarOf } from './values';
 
 /** Anything that stops an error from travelling on: an except or catch clause, `.catch(…)`, `suppress(…)`. */
@@ -49,8 +49,7 @@ function promiseHandler(node: Node): Handler | undefined {
 }
 
 export function handlerOf(node: Node): Handler | undefined {
-  if (/^except_(group_)?clause$/.test(node.type)) return pythonClause(node);
-  if (node.type === 'catch_clause') return catchClause(node);
+  if (isCatch(node)) return node.type === 'except_clause' ? pythonClause(node) : catchClause(node);
   if (!isCall(node)) return undefined;
   if (node.type !== 'call' || node.calledName !== 'suppress') return promiseHandler(node);
   const holder = node.ancestors().find((ancestor) => /^(with_statement|decorated_definition)$/.test(ancestor.type));

@@ -1,11 +1,10 @@
 // Questions about syntax that have one answer in all our grammars.
-import { nodeTypes } from '../../../languages';
+import { isKind } from '../../../languages';
 import type { NodeKind } from '../../../languages/support';
 import type { Assignment, Node } from './node';
 
 function ofKind(...kinds: NodeKind[]): (node: Node | undefined) => boolean {
-  const types = new Set(nodeTypes(...kinds));
-  return (node) => node !== undefined && types.has(node.type);
+  return (node) => isKind(node, ...kinds);
 }
 
 export const isFunction = ofKind('function', 'lambda');
@@ -23,13 +22,13 @@ export const isSequence = ofKind('sequence');
 export const isMapping = ofKind('mapping');
 export const isAssignment = ofKind('assignment');
 export const isDeclaration = ofKind('declaration');
-const isImportStatement = ofKind('import');
+export const isQuoted = ofKind('string');
+export const isCatch = ofKind('catch');
+export const isAwait = ofKind('await');
 
 /** A loop, or the `for` part of a comprehension or of a loop in Go. */
-export const isLoopHeader = (node: Node | undefined): boolean =>
-  isLoop(node) || /^for_(in_)?clause$/.test(node?.type ?? '');
+export const isLoopHeader = ofKind('loop', 'loopClause');
 export const isLoopExit = (node: Node): boolean => isJump(node) && !node.type.startsWith('continue');
-export const isCatch = (node: Node): boolean => /^(except|catch)_clause$/.test(node.type);
 
 export function isStatement(node: Node): boolean {
   const { parent } = node;
@@ -78,9 +77,9 @@ export function parameterNamesOf(definition: Node): string[] {
 
 /** An import statement, or a declaration that only requires a module. */
 export function isImport(node: Node): boolean {
-  if (isImportStatement(node)) return true;
+  if (isKind(node, 'import')) return true;
   let value = isDeclaration(node) ? node.assignment?.value : undefined;
-  while (value && (isMember(value) || value.type === 'await_expression')) value = value.children[0];
+  while (value && (isMember(value) || isAwait(value))) value = value.children[0];
   return value !== undefined && /^(require|import)$/.test(value.callee);
 }
 

@@ -1,7 +1,7 @@
 import { lineChanges } from '../../../patch/lines';
 import type { Node } from './node';
-import { isCall, isMember, isSubscript } from './kinds';
-import { isQuoted, unquote } from './tree';
+import { isCall, isMember, isQuoted, isSubscript } from './kinds';
+import { unquote } from './tree';
 
 /** A smallest subtree that was replaced, removed (no `after`) or inserted (no `before`). */
 export interface TreeEdit {

@@ -2,6 +2,7 @@ import { languageOf } from '../../../languages';
 import { importsIn, type Import } from '../../../languages/imports';
 import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../languages/syntax';
 import { remember } from '../../../system/remember';
+import { isQuoted } from './kinds';
 import { Node } from './node';
 
 /** Gives equal code equal numbers. Trees can be compared only if they were read with the same table. */
@@ -19,12 +20,7 @@ export interface Tree {
 // Deeper code is left to the text checks, so that every walk may recurse.
 const maxDepth = 500;
 const wrappers = new Set(['parenthesized_expression', 'expression_statement', 'expression_list', 'literal_element']);
-const quoted = /^(string|template_string|(interpreted_|raw_)?string_literal)$/;
 const quoteParts = /^(string_start|string_end|escape_sequence|escape_interpolation|string_fragment|\w*_content)$/;
-
-export function isQuoted(node: Node): boolean {
-  return quoted.test(node.type);
-}
 
 /** What stands between a string's quotes, as written. */
 export function unquote(text: string): string {

@@ -1,8 +1,8 @@
+import { isKind } from '../../../languages';
 import type { Node } from './node';
-import { isCall, isMapping, isName, isSequence } from './kinds';
-import { isQuoted, unquote } from './tree';
+import { isCall, isMapping, isName, isQuoted, isSequence } from './kinds';
+import { unquote } from './tree';
 
-const numberTypes = /^(integer|float|number|\w*(int|integer|float|floating_point)_literal)$/;
 const wordTypes = /^(true|false|none|null|undefined|nil|null_literal|boolean_literal|ellipsis|unit_expression)$/;
 const valueMakers =
   /^(dict|list|set|tuple|str|int|float|bool|bytes|object|frozenset|Decimal|Map|Set|Array|Object|String|Number|Promise\.resolve|Some|Ok|vec!|String::\w+|Vec::new|Default::default|(\w+\.)?(Magic)?Mock)$/;
@@ -17,7 +17,7 @@ export function numberOf(node: Node): number | undefined {
     const value = numberOf(operand);
     return value === undefined ? undefined : -value;
   }
-  return numberTypes.test(node.type) ? Number(node.text.replace(/_|[nLfd]$/g, '')) : undefined;
+  return isKind(node, 'number') ? Number(node.text.replace(/_|[nLfd]$/g, '')) : undefined;
 }
 
 /** The value of a string, number or keyword literal as text, so that `"8"`, `8` and `8.0` are equal. */

@@ -94,6 +94,15 @@ describe('fixes', () => {
       'ok',
     ],
     [
+      'a listed name that is also tested, in a generator',
+      {
+        'a.py': 'import os\nprint(*(open(n).read() for n in os.listdir("in") if not os.path.isdir(n)))',
+        'in/x.txt': 'ok',
+        'in/old/y.txt': '',
+      },
+      'ok',
+    ],
+    [
       'an option beside the program, before a variable of arguments',
       { 'a.js': `${child}const rest = ['b'];\nconsole.log(execFileSync('echo a', rest).toString());` },
       'a b',

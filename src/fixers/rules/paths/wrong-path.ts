@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { callTypes, functionTypes, loopTypes, nodeTypes } from '../../../languages';
+import { callTypes, nodeTypes } from '../../../languages';
 import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsOnStack } from '../calls/failed-call';
@@ -122,7 +122,7 @@ async function listedName(input: RuleInput): Promise<RuleFix[]> {
 function isOpened(use: SyntaxNode, failed: SyntaxNode): boolean {
   const call = use.parent?.parent;
   if (!call || !callTypes.includes(call.type) || !readCall(call).positional[0]?.equals(use)) return false;
-  const loop = ancestorOf(failed, [...loopTypes, 'list_comprehension', ...functionTypes]);
+  const loop = ancestorOf(failed, nodeTypes('loop', 'comprehension', 'function', 'lambda'));
   return (
     holds(loop, use) &&
     /^(?:open|is(?:file|dir)|exists|get(?:size|mtime)|l?stat|readFile)(?:Sync)?$/.test(readCall(call).name)

@@ -1,11 +1,12 @@
 // Tells a real boundary value, which a fix may handle, from a fault that a patch only steps around.
+import { isKind } from '../../languages';
 import { gained, type ChangedFile } from './changed-file';
 import type { MaskingContext } from './detector';
 import { errorTextOf } from './read-context';
 import { userCalls } from './sites';
 import { branchesAround, comparisonOf, questionsOf, type ValueTest } from './syntax/conditions';
 import type { Effect } from './syntax/effects';
-import { isLoop, isName, isReturn, isSubscript } from './syntax/kinds';
+import { isName, isReturn, isSubscript } from './syntax/kinds';
 import type { Node } from './syntax/node';
 import { isBlank, isConstant, isNothing, valuesOf } from './syntax/values';
 import { lastWord } from './words';
@@ -61,7 +62,7 @@ function isNullable(context: MaskingContext, file: ChangedFile, subject: Node, e
   if (parameter && /\b(None|null|undefined|Optional)\b|\?:/.test(parameter.text)) return true;
   const nullsSupplied =
     /[[(,:]\s*(None|null)\s*[,)\]}]/.test(file.before.text) && !context.errorText.includes('undefined');
-  const loops = subject.ancestors().filter((node) => isLoop(node) || node.type.endsWith('comprehension'));
+  const loops = subject.ancestors().filter((node) => isKind(node, 'loop', 'comprehension'));
   const isItem = loops.some((loop) =>
     loop.ownNodes().some((node) => node.field === 'left' && node.names().includes(name)),
   );

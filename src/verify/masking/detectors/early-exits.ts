@@ -17,7 +17,7 @@ function cutsOffCode(node: Node): boolean {
 /** A `while` loop may be written to run once, but not the one that hung. */
 function endsLoopAtOnce(node: Node, hangs: boolean): boolean {
   const loop = node.parent?.field === 'body' ? node.parent.parent : undefined;
-  return isLoopExit(node) && loop !== undefined && isLoop(loop) && (hangs || !loop.type.startsWith('while'));
+  return isLoopExit(node) && isLoop(loop) && (hangs || !isKind(loop, 'while'));
 }
 
 function signalsFailure(node: Node): boolean {

@@ -1,3 +1,4 @@
+import { isKind } from '../../../languages';
 import {
   functionsNamed,
   gained,
@@ -35,7 +36,7 @@ const seedingCall = /^(seed|manual_seed|srand|Random|RandomState|default_rng)$/;
 function isAlwaysEqual(node: Node): boolean {
   if (!isFunction(node) || !comparingMethod.test(node.definedName ?? '')) return false;
   const [last] = statementsIn(node.child('body')).slice(-1).map(resultOf);
-  const hasBranch = node.walk().some((part) => /^(if|for)_/.test(part.type));
+  const hasBranch = node.walk().some((part) => isKind(part, 'branch', 'loop', 'loopClause'));
   return !hasBranch && last !== undefined && fixedTruthOf(last) !== undefined;
 }
 

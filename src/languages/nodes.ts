@@ -30,8 +30,11 @@ export function holdsLine(span: Span, line: number): boolean {
   return span.start <= line && line <= span.end;
 }
 
+/** Java and Rust have `line_comment` and `block_comment`. */
+export const isCommentNode = ({ type }: { readonly type: string }): boolean => type.endsWith('comment');
+
 export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
-  return (node?.namedChildren ?? []).filter((child) => child !== null).filter((child) => child.type !== 'comment');
+  return (node?.namedChildren ?? []).filter((child) => child !== null).filter((child) => !isCommentNode(child));
 }
 
 export function descendantsOf(node: SyntaxNode | null | undefined, ...types: string[]): SyntaxNode[] {

@@ -57,10 +57,9 @@ export interface WatchedFile extends WatchedSource {
 }
 
 const simpleStatements = [
-  ...nodeTypes('return', 'raise', 'jump'),
+  ...nodeTypes('return', 'raise', 'jump', 'declaration').filter((type) => type !== 'export_statement'),
   'expression_statement',
   'delete_statement',
-  'lexical_declaration',
 ];
 
 const around = (node: SyntaxNode, open: string, close = ''): Mark => ({

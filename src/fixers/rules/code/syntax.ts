@@ -120,12 +120,9 @@ export const isWholeStatement = (node: SyntaxNode | undefined): boolean =>
 function stepOf(node: SyntaxNode): SyntaxNode {
   const statement = statementOf(node);
   let step = node;
-  while (
-    step.parent &&
-    step.id !== statement.id &&
-    !/_statement$|^(?:lexical_declaration|elif_clause)$/.test(step.type)
-  )
-    step = step.parent;
+  const runsAlone = (part: SyntaxNode): boolean =>
+    isKind(part, 'declaration') || /_statement$|^elif_clause$/.test(part.type);
+  while (step.parent && step.id !== statement.id && !runsAlone(step)) step = step.parent;
   return step;
 }
 

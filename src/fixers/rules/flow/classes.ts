@@ -1,4 +1,4 @@
-import { classTypes, functionTypes, languageOf } from '../../../languages';
+import { classTypes, functionTypes, languageOf, nodeTypes } from '../../../languages';
 import { ancestorOf, childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import { remember } from '../../../system/remember';
 import type { SyntaxNode } from '../../../languages/syntax';
@@ -24,6 +24,7 @@ export interface Lineage {
 }
 
 const mostAncestors = 20;
+const assigningTypes = [...nodeTypes('variable'), 'required_parameter', 'optional_parameter'];
 
 export async function lineageOf(flow: Flow, start: SyntaxNode): Promise<Lineage> {
   const classes = new Map([[identityOf(start), start]]);
@@ -72,7 +73,7 @@ function declared(statement: SyntaxNode): Member[] {
 }
 
 function assigned(node: SyntaxNode): Member[] {
-  return descendantsOf(node, 'assignment', 'assignment_expression', 'required_parameter').flatMap((item): Member[] => {
+  return descendantsOf(node, ...assigningTypes).flatMap((item): Member[] => {
     if (ancestorOf(item, classTypes)?.id !== node.id) return [];
     const pattern = field(item, 'pattern');
     if (pattern) {

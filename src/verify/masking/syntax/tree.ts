@@ -1,5 +1,6 @@
 import { languageOf } from '../../../languages';
 import { importsIn, type Import } from '../../../languages/imports';
+import { isCommentNode } from '../../../languages/nodes';
 import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../languages/syntax';
 import { remember } from '../../../system/remember';
 import { isQuoted } from './kinds';
@@ -68,7 +69,7 @@ function copyNodes(original: SyntaxNode, source: string, shapes: ShapeTable): No
   }
 
   function adopt(parent: Node, child: Node, children: Node[]): void {
-    if (child.type.endsWith('comment') || quoteParts.test(child.type) || child.type === 'line_continuation') return;
+    if (isCommentNode(child) || quoteParts.test(child.type) || child.type === 'line_continuation') return;
     const hoisted = child.type === 'statement_list' || (wrappers.has(child.type) && child.children.length === 1);
     for (const node of hoisted ? child.children : [child]) {
       if (hoisted) node.field = child.field;

@@ -14,7 +14,6 @@ export const go: LanguageSupport = {
     call: 'call_expression',
     loop: 'for_statement',
     loopClause: 'for_clause',
-    branch: 'if_statement expression_switch_statement type_switch_statement select_statement',
     block: 'source_file block',
     return: 'return_statement',
     jump: 'continue_statement break_statement',

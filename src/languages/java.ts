@@ -15,7 +15,6 @@ export const java: LanguageSupport = {
     call: 'method_invocation object_creation_expression',
     loop: 'for_statement enhanced_for_statement while_statement do_statement',
     while: 'while_statement do_statement',
-    branch: 'if_statement switch_expression try_statement try_with_resources_statement',
     conditional: 'ternary_expression',
     catch: 'catch_clause',
     raise: 'throw_statement',

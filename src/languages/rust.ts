@@ -18,7 +18,6 @@ export const rust: LanguageSupport = {
     call: 'call_expression macro_invocation',
     loop: 'for_expression while_expression loop_expression',
     while: 'while_expression loop_expression',
-    branch: 'if_expression match_expression',
     await: 'await_expression',
     yield: 'yield_expression',
     block: 'source_file block declaration_list',

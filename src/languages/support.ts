@@ -16,7 +16,6 @@ export type NodeKind =
   | 'while' // a loop that goes by a condition alone, or by none
   | 'loopClause' // the `for` part of a comprehension, or of a loop in Go
   | 'comprehension'
-  | 'branch' // a statement that chooses what runs: `if`, `switch`, `try`
   | 'conditional' // `a ? b : c`
   | 'catch'
   | 'raise'

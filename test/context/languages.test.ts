@@ -71,8 +71,7 @@ test.each(languages)('the node types of $name are real, and agree with the other
   );
   const exists = (type: string) => parsers.some((parser) => parser!.idForNodeType(type, true));
   expect(typesIn(language, ...(Object.keys(language.nodes) as NodeKind[])).filter((type) => !exists(type))).toEqual([]);
-  const shared =
-    'function lambda class call loop while loopClause comprehension branch conditional catch raise string number';
+  const shared = 'function lambda class call loop while loopClause comprehension conditional catch raise string number';
   for (const kind of shared.split(' ') as NodeKind[])
     expect(nodeTypes(kind).filter(exists).sort()).toEqual(typesIn(language, kind).sort());
 });

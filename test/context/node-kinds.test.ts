@@ -8,7 +8,10 @@ import { readMarks } from '../../src/verify/behaviour/marks';
 import { makeFolder } from '../support/folders';
 
 async function open(name: string, text: string) {
-  const codebase = new Codebase({ root: makeFolder({ [name]: text }), overlay: new Map() }, new AbortController().signal);
+  const codebase = new Codebase(
+    { root: makeFolder({ [name]: text }), overlay: new Map() },
+    new AbortController().signal,
+  );
   const trees = new Trees(codebase);
   onTestFinished(() => trees.close());
   const file = (await codebase.open(name))!;

@@ -21,7 +21,6 @@ export const javascript: LanguageSupport = {
     call: 'call_expression new_expression',
     loop: 'for_statement for_in_statement while_statement do_statement',
     while: 'while_statement do_statement',
-    branch: 'if_statement switch_statement try_statement',
     conditional: 'ternary_expression',
     catch: 'catch_clause',
     raise: 'throw_statement',

@@ -21,7 +21,6 @@ export const python: LanguageSupport = {
     while: 'while_statement',
     loopClause: 'for_in_clause',
     comprehension: 'list_comprehension set_comprehension dictionary_comprehension generator_expression',
-    branch: 'if_statement match_statement try_statement',
     conditional: 'conditional_expression',
     catch: 'except_clause',
     raise: 'raise_statement',

@@ -35,9 +35,11 @@ const seedingCall = /^(seed|manual_seed|srand|Random|RandomState|default_rng)$/;
 
 function isAlwaysEqual(node: Node): boolean {
   if (!isFunction(node) || !comparingMethod.test(node.definedName ?? '')) return false;
-  const [last] = statementsIn(node.child('body')).slice(-1).map(resultOf);
-  const hasBranch = node.walk().some((part) => isKind(part, 'branch', 'loop', 'loopClause'));
-  return !hasBranch && last !== undefined && fixedTruthOf(last) !== undefined;
+  const statements = statementsIn(node.child('body'));
+  const [last] = statements.slice(-1).map(resultOf);
+  const earlier = statements.slice(0, -1).flatMap((statement) => statement.walk(isFunction));
+  const mayEndEarlier = earlier.some((part) => isKind(part, 'return', 'raise'));
+  return !mayEndEarlier && last !== undefined && fixedTruthOf(last) !== undefined;
 }
 
 function isImported({ tree }: FileVersion, name: string | undefined): boolean {

@@ -1,6 +1,5 @@
 import { builtinModules } from 'node:module';
 import path from 'node:path';
-import { isKind } from '../../../../languages';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { listFiles } from '../../../../files/listing';
 import { foldersAbove } from '../../../../files/read';

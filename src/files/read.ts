@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { readSource } from './source';
 import { realPathOf, statOf } from '../system/files';
@@ -78,3 +78,6 @@ const installedFolder = /^(?:node_modules|bower_components|(?:site|dist)-package
 export function isInstalledPath(file: string): boolean {
   return file.split('/').some((part) => installedFolder.test(part));
 }
+
+/** The names in a folder. Empty for one that cannot be read. */
+export const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);

@@ -57,7 +57,9 @@ export function ancestorOf(node: SyntaxNode, types: readonly string[]): SyntaxNo
   return above ?? undefined;
 }
 
-/** A string literal's text without its quotes. */
-export function unquote(node: SyntaxNode | undefined): string {
-  return node?.text.slice(1, -1) ?? '';
+/** What stands between a string's quotes, as written. */
+export function unquote(node: { readonly text: string } | undefined): string {
+  const text = node?.text ?? '';
+  const [opening = '', quote = ''] = /^[a-zA-Z]{0,2}("""|'''|["'`])/.exec(text) ?? [];
+  return text.slice(opening.length, text.length - quote.length);
 }

@@ -1,7 +1,6 @@
-import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { textOrEmpty } from '../files/read';
+import { namesIn, textOrEmpty } from '../files/read';
 import { parseJsonLines } from '../system/json';
 import { pathWithin } from '../system/project';
 import type { ProjectCopy } from './copy/project-copy';
@@ -56,7 +55,7 @@ export async function readObservations(
   const interpreters = { any: '', ofProject: '' };
   // In order of process id, which is nearly always the order in which they started.
   const number = (name: string): number => Number(/\d+/.exec(name)?.[0] ?? 0);
-  const names = (await readdir(run.reports).catch(() => [])).sort((a, b) => number(a) - number(b));
+  const names = (await namesIn(run.reports)).sort((a, b) => number(a) - number(b));
   for (const file of [...names.map((name) => path.join(run.reports, name)), ...run.ownReports]) {
     if (path.basename(file) === 'pytest-nested.xml' || /^(values|calls)-/.test(path.basename(file))) continue;
     const text = await textOrEmpty(file);

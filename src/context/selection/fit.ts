@@ -1,6 +1,6 @@
 import { estimateTokens } from '../../system/tokens';
 import type { SourceFile } from '../code/codebase';
-import type { Span } from '../../languages/nodes';
+import { holdsRange, type Span } from '../../languages/nodes';
 import type { Evidence, EvidenceSection } from '../evidence';
 import { longestOmissionTokens, renderEvidence } from '../render';
 import { joinSpans, ranks, sizesWithComment, type Excerpt } from './excerpt';
@@ -52,11 +52,7 @@ function fill(base: Evidence, excerpts: readonly Excerpt[], texts: Texts, tokens
 }
 
 function isShown(shown: ShownSpans, file: SourceFile, span: Span): boolean {
-  return shown.get(file)?.some((own) => holds(own, span)) ?? false;
-}
-
-function holds(outer: Span, inner: Span): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
+  return shown.get(file)?.some((own) => holdsRange(own, span)) ?? false;
 }
 
 /** Joins spans that overlap or nearly touch, since a few lines cost less than another title. */
@@ -72,7 +68,7 @@ export function titleOf({ path }: SourceFile, { start, end }: Span): string {
 function toSections(shown: ShownSpans, placed: readonly PlacedExcerpt[], texts: Texts): EvidenceSection[] {
   const sections = [...shown].flatMap(([file, spans]) =>
     spans.map((span) => {
-      const own = placed.filter((item) => item.file === file && holds(span, item.span));
+      const own = placed.filter((item) => item.file === file && holdsRange(span, item.span));
       const lead = own.find(({ leads }) => leads);
       const why = [...new Set(own.flatMap((item) => item.why ?? []))].slice(0, 2).join('; ');
       const text = (texts.get(file) ?? []).slice(span.start - 1, span.end).join('\n');

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { namesIn } from '../../files/read';
 import { TracefixError } from '../../system/errors';
 import { runCommand } from '../../system/process';
 import { describeCommand, type Command } from '../../system/recipe';
@@ -31,7 +32,7 @@ const privateFolder = (): string => path.join(stateFolder('tools'), 'debugpy');
 async function installedExtensions(): Promise<string[]> {
   const found: string[] = [];
   for (const folder of editorFolders.map((editor) => path.join(homedir(), editor, 'extensions'))) {
-    const names = (await readdir(folder).catch(() => [])).filter((name) => name.startsWith('ms-python.debugpy-'));
+    const names = (await namesIn(folder)).filter((name) => name.startsWith('ms-python.debugpy-'));
     names.sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
     found.push(...names.map((name) => path.join(folder, name)));
   }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { languageNames } from '../../languages/names';
 import type { Failure, RecordedValue, Recording } from '../../failures';
 import type { Diagnosis } from '../../fixers/fixer';
 import { confidences, stepKinds, type Step } from '../../protocol/steps';
@@ -13,12 +14,9 @@ const texts = z.array(text);
 const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<readonly Item[]> => z.array(item);
 const location = z.object({ file: text, line: z.number(), column: z.number().optional() });
 const frames = z.array(location.extend({ function: text.optional(), source: text.optional(), library: z.boolean() }));
-const languages = 'python javascript java go rust c cpp csharp ruby php swift unknown'.split(
-  ' ',
-) as Failure['language'][];
 
 const failure: z.ZodType<Failure> = z.object({
-  language: z.enum(languages),
+  language: z.enum(languageNames),
   type: text.nullable(),
   message: text,
   count: z.number(),

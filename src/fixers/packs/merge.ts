@@ -1,5 +1,5 @@
 import type { SourceFile } from '../../context/code/codebase';
-import type { Span } from '../../languages/nodes';
+import { holdsRange, type Span } from '../../languages/nodes';
 import { readOutline, type Definition, type Outline } from '../../context/code/outline';
 import { reindent, type CodeSpan } from './span';
 
@@ -11,7 +11,6 @@ export interface Splice extends Span {
 }
 
 const textOf = ({ lines }: OutlinedText, { start, end }: Span): string => lines.slice(start - 1, end).join('\n');
-const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 const codeLines = (code: OutlinedText, part: Span): string[] =>
   textOf(code, part)
     .split('\n')
@@ -20,8 +19,8 @@ const codeLines = (code: OutlinedText, part: Span): string[] =>
 const statementsOf = (code: OutlinedText): Span[] =>
   code.topLevelStatements.filter((part) => codeLines(code, part).length > 0);
 const definedBy = (code: OutlinedText, part: Span): Definition | undefined =>
-  code.definitions.find((item) => !item.parent && item.names.length > 0 && holds(item, part));
-const isImport = (code: OutlinedText, part: Span): boolean => code.imports.some((item) => holds(item, part));
+  code.definitions.find((item) => !item.parent && item.names.length > 0 && holdsRange(item, part));
+const isImport = (code: OutlinedText, part: Span): boolean => code.imports.some((item) => holdsRange(item, part));
 const isDeclaration = (code: OutlinedText, part: Span): boolean =>
   isImport(code, part) || (definedBy(code, part)?.kind ?? 'variable') !== 'variable';
 
@@ -55,9 +54,9 @@ export async function placeBlock(code: string, span: CodeSpan): Promise<Splice[]
     const isPartOfScript =
       parts.every((part) => isDeclaration(block, part)) &&
       parts.some((part) => !isImport(block, part) && counterpartOf(block, part, file)) &&
-      statementsOf(file).some((part) => holds(span, part) && !isDeclaration(file, part));
+      statementsOf(file).some((part) => holdsRange(span, part) && !isDeclaration(file, part));
     if (!isPartOfScript) return asItIs;
-  } else if (!own || parts.every((part) => holds(own, part))) return asItIs;
+  } else if (!own || parts.every((part) => holdsRange(own, part))) return asItIs;
   return placeStatements(block, own, span);
 }
 
@@ -65,7 +64,7 @@ export async function placeBlock(code: string, span: CodeSpan): Promise<Splice[]
 function placeStatements(block: OutlinedText, own: Definition | undefined, span: CodeSpan): Splice[] {
   const { file, start, end } = span;
   const splices: Splice[] = own ? [{ start, end, text: reindent(textOf(block, own), span.text) }] : [];
-  for (const part of statementsOf(block).filter((each) => !own || !holds(each, own))) {
+  for (const part of statementsOf(block).filter((each) => !own || !holdsRange(each, own))) {
     const old = counterpartOf(block, part, file);
     if (!old) {
       splices.push(...placeNew(block, part, own, span));
@@ -73,7 +72,7 @@ function placeStatements(block: OutlinedText, own: Definition | undefined, span:
     }
     const isSame = codeLines(file, old).join('\n') === codeLines(block, part).join('\n');
     const isFree = !splices.some((other) => other.start <= old.end && old.start <= other.end);
-    if (!isSame && isFree && (holds(span, old) || isRevision(block, part, file, old))) {
+    if (!isSame && isFree && (holdsRange(span, old) || isRevision(block, part, file, old))) {
       splices.push({ ...old, text: textOf(block, part) });
     }
   }
@@ -87,8 +86,8 @@ function placeNew(block: OutlinedText, part: Span, own: Definition | undefined, 
   const insert = (line: number, inserted: string): Splice[] => [{ start: line, end: line - 1, text: inserted }];
   const statements = statementsOf(file);
   const first =
-    statements.find((each) => holds(each, span)) ??
-    statements.find((each) => holds(span, each) && !isImport(file, each));
+    statements.find((each) => holdsRange(each, span)) ??
+    statements.find((each) => holdsRange(span, each) && !isImport(file, each));
   const top = first?.start ?? start;
   if (isImport(block, part)) {
     const last = statements.findLast((each) => isImport(file, each) && each.end < top);

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { interpreterIn, isPythonProgram } from '../../languages/python/packages';
 import { parsePackageJson } from '../../languages/javascript/package-json';
 import { listFiles } from '../../files/listing';
 import { foldersAbove, readProjectFile, sharedFolders } from '../../files/read';
@@ -50,11 +51,10 @@ const python: Ecosystem = {
   sources: /\.py$/,
   settings: ['pyproject.toml', 'setup.cfg', 'setup.py', 'pytest.ini', 'tox.ini', 'requirements.txt', 'manage.py'],
   runner({ project, folder, example, clues, interpreter }) {
-    const executable = process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python';
     const venvs = [folder, '.'].flatMap((base) => ['.venv', 'venv'].map((name) => path.join(project.root, base, name)));
     const program =
-      (/python[^\\/]*$/i.test(interpreter ?? '') ? interpreter : undefined) ??
-      venvs.map((venv) => path.join(venv, executable)).find(existsSync) ??
+      (isPythonProgram(interpreter) ? interpreter : undefined) ??
+      venvs.map(interpreterIn).find(existsSync) ??
       (process.platform === 'win32' ? 'python' : 'python3');
     const name = (stem: string): string => `test_${stem}.py`;
     if (/pytest/.test(clues) || (example && !/TestCase\b/.test(clues))) {

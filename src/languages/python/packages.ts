@@ -1,21 +1,22 @@
-import * as fs from 'node:fs/promises';
 import path from 'node:path';
-import { textOrEmpty } from '../../files/read';
+import { namesIn, textOrEmpty } from '../../files/read';
 import type { Importer, InstalledPackage } from '../support';
 
-const list = (folder: string): Promise<string[]> => fs.readdir(folder).catch(() => []);
+export const isPythonProgram = (file: string | undefined): file is string => /python[^\\/]*$/i.test(file ?? '');
+
+export const interpreterIn = (environment: string): string =>
+  path.join(environment, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
 
 /** Where the interpreter, or else the project's own environment, keeps its packages. */
 export async function packageFolders(root: string, interpreter: string | undefined): Promise<string[]> {
-  const isPython = interpreter !== undefined && /python[^\\/]*$/i.test(interpreter);
-  const prefixes = isPython
+  const prefixes = isPythonProgram(interpreter)
     ? [path.resolve(interpreter, '..', '..'), path.dirname(interpreter)]
     : ['.venv', 'venv', 'env'].map((name) => path.join(root, name));
   const folders: string[] = [];
   for (const prefix of prefixes) {
     folders.push(path.join(prefix, 'Lib', 'site-packages'));
     for (const lib of [path.join(prefix, 'local', 'lib'), path.join(prefix, 'lib')]) {
-      for (const name of (await list(lib)).filter((item) => /^(?:python|pypy)/.test(item))) {
+      for (const name of (await namesIn(lib)).filter((item) => /^(?:python|pypy)/.test(item))) {
         folders.push(path.join(lib, name, 'site-packages'), path.join(lib, name, 'dist-packages'));
       }
     }
@@ -29,7 +30,7 @@ export async function findPythonPackage(
   { root, interpreter }: Importer,
 ): Promise<InstalledPackage | undefined> {
   for (const folder of /^\w+$/.test(module) ? await packageFolders(root, interpreter) : []) {
-    const entries = await list(folder);
+    const entries = await namesIn(folder);
     const own = entries.find((entry) => entry === module || entry === `${module}.py`);
     if (!own) continue;
     const isNamesake = (entry: string): number => Number(entry.toLowerCase().startsWith(`${module.toLowerCase()}-`));

@@ -1,6 +1,7 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
+import { namesIn } from '../../files/read';
 import { withPreview } from '../../debugger/recordings/previews';
 import type { RecordedValue } from '../../failures/recording';
 
@@ -62,12 +63,12 @@ export function parseVariables(variables: unknown): RecordedValue[] {
 
 /** Whether pausing on an error may have changed what a Node program did or printed. */
 export async function wasDisturbed(reports: string): Promise<boolean> {
-  return (await readdir(reports).catch(() => [])).some((name) => /^values-.*\.disturbed$/.test(name));
+  return (await namesIn(reports)).some((name) => /^values-.*\.disturbed$/.test(name));
 }
 
 /** What the probes wrote, oldest first. `skipped` holds the groups that were not watched to the end. */
 export async function readSnapshots(reports: string): Promise<{ snapshots: Snapshot[]; skipped: string[] }> {
-  const files = (await readdir(reports).catch(() => [])).filter((name) => /^values-.*\.(snapshot|skipped)$/.test(name));
+  const files = (await namesIn(reports)).filter((name) => /^values-.*\.(snapshot|skipped)$/.test(name));
   const found = new Map<string, Snapshot>();
   const skipped: string[] = [];
   const padded = (name: string): string => name.replace(/\d+/g, (digits) => digits.padStart(10, '0'));

@@ -1,4 +1,5 @@
-import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
+import { namesIn } from '../../files/read';
 import { writeOverlay } from '../../patch/write-copy';
 import type { CopyRun } from '../../run/copy-run';
 import type { RunSpec } from '../../run/copy-runner';
@@ -33,7 +34,7 @@ const eventSchema = z.union([
 const allowance = { factor: 3, ms: 5000 };
 
 async function readEvents(reports: string): Promise<z.infer<typeof eventSchema>[]> {
-  const names = (await readdir(reports).catch(() => [])).filter((name) => name.startsWith('calls-'));
+  const names = (await namesIn(reports)).filter((name) => name.startsWith('calls-'));
   const texts = await Promise.all(names.map((name) => readFile(path.join(reports, name), 'utf8')));
   const lines = texts.flatMap((text) => text.split('\n'));
   // The run may have been ended in the middle of a line.

@@ -1,8 +1,8 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
+import { namesIn } from '../../files/read';
 import type { ExecutedLines, TestRun } from '../../context';
 import { parseJson } from '../../system/json';
 import { pathWithin } from '../../system/project';
@@ -49,7 +49,7 @@ class CoveredLines extends Map<string, Set<number>> {
 }
 
 async function* readRecords(folder: string, signal: AbortSignal): AsyncGenerator<ProbeRecord> {
-  for (const name of (await readdir(folder).catch(() => [])).sort()) {
+  for (const name of (await namesIn(folder)).sort()) {
     for await (const line of createInterface({ input: createReadStream(path.join(folder, name), { signal }) })) {
       // A run that was ended for time leaves half a record.
       const { data } = recordSchema.safeParse(parseJson(line));

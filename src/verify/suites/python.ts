@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { interpreterIn, isPythonProgram } from '../../languages/python/packages';
 import { isBelow, pathWithin } from '../../system/project';
 import {
   argv,
@@ -18,12 +19,10 @@ const settingsFile = /^(pyproject\.toml|\.?pytest\.(ini|toml)|tox\.ini|setup\.(c
 const pytestOptions = ['-q', '--maxfail=0', '--continue-on-collection-errors'];
 
 export function interpreterOf({ runner, run }: SuiteSearch): string {
-  const seen =
-    run.python?.executable ??
-    [run.interpreter, runner.recipe.interpreter].find((file) => /python[^\\/]*$/i.test(file ?? ''));
+  const seen = run.python?.executable ?? [run.interpreter, runner.recipe.interpreter].find(isPythonProgram);
   const [venv] = runner.copy.shared;
   if (seen || !venv) return seen ?? (process.platform === 'win32' ? 'python' : 'python3');
-  return path.join(venv, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
+  return interpreterIn(venv);
 }
 
 /** Whether the project's Python can import a module. */

@@ -1,7 +1,6 @@
-import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { listFiles } from '../../../files/listing';
-import { statOrNothing } from '../../../files/read';
+import { namesIn, statOrNothing } from '../../../files/read';
 import type { RunChanges } from '../../../run/copy-run';
 import { recipeEnvironment } from '../../../system/environment';
 import { pathWithin } from '../../../system/project';
@@ -33,7 +32,7 @@ async function adviseOnProgram(input: EnvironmentInput, program: string): Promis
   const isFolder = setsFolder.test(file?.lines[input.line - 1] ?? '');
   if (!/^[\w.+-]+$/.test(program) || shellWords.has(program) || isFolder) return undefined;
   const { PATH = '' } = recipe ? recipeEnvironment(recipe) : process.env;
-  const installed = await Promise.all(PATH.split(path.delimiter).map((folder) => readdir(folder).catch(() => [])));
+  const installed = await Promise.all(PATH.split(path.delimiter).map(namesIn));
   const isMeant = (other: string): boolean =>
     [other, other.replace(/3$|\.\w+$/, '')].includes(program) || isTypoFor(program, other);
   const { files } = await listFiles(codebase.project);

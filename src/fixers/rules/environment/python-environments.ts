@@ -1,8 +1,7 @@
-import * as fs from 'node:fs/promises';
 import path from 'node:path';
 import { listFiles } from '../../../files/listing';
-import { statOrNothing } from '../../../files/read';
-import { packageFolders } from '../../../languages/python/packages';
+import { namesIn, statOrNothing } from '../../../files/read';
+import { interpreterIn, packageFolders } from '../../../languages/python/packages';
 import { flatMapAsync } from '../../../system/lists';
 import { pathWithin } from '../../../system/project';
 import { nearbyFolders, type EnvironmentInput } from './rule';
@@ -13,7 +12,6 @@ export interface VirtualEnvironment {
 }
 
 const mostFolders = 40;
-const namesIn = (folder: string): Promise<string[]> => fs.readdir(folder).catch(() => []);
 
 /** The project's virtual environments that hold a top-level module, nearest first. Nothing is run. */
 export async function environmentsWith(module: string, input: EnvironmentInput): Promise<VirtualEnvironment[]> {
@@ -27,7 +25,7 @@ export async function environmentsWith(module: string, input: EnvironmentInput):
     for (const name of (await namesIn(path.join(project.root, parent))).slice(0, 1_000)) {
       const folder = path.join(project.root, parent, name);
       if (!(await statOrNothing(path.join(folder, 'pyvenv.cfg')))) continue;
-      const interpreter = path.join(folder, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
+      const interpreter = interpreterIn(folder);
       if ((await statOrNothing(interpreter)) && (await hasModule(interpreter, module)))
         found.push({ folder, interpreter });
     }

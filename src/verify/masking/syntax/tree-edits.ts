@@ -1,7 +1,7 @@
+import { unquote } from '../../../languages/nodes';
 import { lineChanges } from '../../../patch/lines';
 import type { Node } from './node';
 import { isCall, isMember, isQuoted, isSubscript } from './kinds';
-import { unquote } from './tree';
 
 /** A smallest subtree that was replaced, removed (no `after`) or inserted (no `before`). */
 export interface TreeEdit {
@@ -11,7 +11,7 @@ export interface TreeEdit {
 
 /** The text of a template around its placeholders. */
 function wording(template: Node): string {
-  return template.children.reduce((text, part) => text.replace(part.text, ''), unquote(template.text));
+  return template.children.reduce((text, part) => text.replace(part.text, ''), unquote(template));
 }
 
 function likeness(before: Node, after: Node): number {

@@ -1,6 +1,6 @@
 import { languageOf } from '../../../languages';
 import { importsIn, type Import } from '../../../languages/imports';
-import { isCommentNode } from '../../../languages/nodes';
+import { isCommentNode, unquote } from '../../../languages/nodes';
 import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../languages/syntax';
 import { remember } from '../../../system/remember';
 import { isQuoted } from './kinds';
@@ -22,12 +22,6 @@ export interface Tree {
 const maxDepth = 500;
 const wrappers = new Set(['parenthesized_expression', 'expression_statement', 'expression_list', 'literal_element']);
 const quoteParts = /^(string_start|string_end|escape_sequence|escape_interpolation|string_fragment|\w*_content)$/;
-
-/** What stands between a string's quotes, as written. */
-export function unquote(text: string): string {
-  const [opening = '', quote = ''] = /^[a-zA-Z]{0,2}("""|'''|["'`])/.exec(text) ?? [];
-  return text.slice(opening.length, text.length - quote.length);
-}
 
 /** Undefined for a file with no grammar, or one too large or too deeply nested. */
 export function readTree(path: string, text: string, shapes: ShapeTable): Promise<Tree | undefined> {
@@ -61,7 +55,7 @@ function copyNodes(original: SyntaxNode, source: string, shapes: ShapeTable): No
       node.tokens = remember(tokenLists, tokens.join('\n'), () => tokens);
     }
     let content = node.tokens.join(' ');
-    if (isQuoted(node)) content = unquote(node.text);
+    if (isQuoted(node)) content = unquote(node);
     else if (node.children.length === 0 && node.tokens.length === 0) content = node.text;
     const key = `${node.type} ${node.children.map((child) => child.shape).join()} ${content}`;
     node.shape = remember(shapes, key, () => shapes.size);

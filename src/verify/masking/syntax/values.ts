@@ -1,7 +1,7 @@
+import { unquote } from '../../../languages/nodes';
 import { isKind } from '../../../languages';
 import type { Node } from './node';
 import { isCall, isMapping, isName, isQuoted, isSequence } from './kinds';
-import { unquote } from './tree';
 
 const wordTypes = /^(true|false|none|null|undefined|nil|null_literal|boolean_literal|ellipsis|unit_expression)$/;
 const valueMakers =
@@ -22,7 +22,7 @@ export function numberOf(node: Node): number | undefined {
 
 /** The value of a string, number or keyword literal as text, so that `"8"`, `8` and `8.0` are equal. */
 export function scalarOf(node: Node): string | undefined {
-  if (isString(node)) return unquote(node.text);
+  if (isString(node)) return unquote(node);
   if (node.type === 'regex') return node.child('pattern')?.text;
   if (wordTypes.test(node.type) || (isName(node) && /^(None|NaN)$/.test(node.text))) return node.text.toLowerCase();
   return numberOf(node)?.toString();

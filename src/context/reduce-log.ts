@@ -19,7 +19,7 @@ const alarming =
   /\b(?:error|fatal|panic|critical|exception|fail(?:ed|ure)?|warn(?:ing)?|denied|refused|timed? ?out)\b/i;
 
 /** Where a failure was first printed. Its text has lost the log's prefixes, so lines are matched by their ends. */
-function locate(failure: Failure, lines: readonly string[], from: number): Passage | undefined {
+function firstPrinted(failure: Failure, lines: readonly string[], from: number): Passage | undefined {
   const own = failure.text.split('\n').map((line) => line.trim());
   const marks = [...own.entries()].filter(([, line]) => line !== '');
   const probes = [...marks.slice(0, 4), ...marks.slice(-2)];
@@ -82,7 +82,7 @@ export function reduceLog(text: string, tokens: number): string {
   const passages: Passage[] = [];
   const apart: string[] = [];
   for (const failure of failures) {
-    const passage = locate(failure, lines, passages.at(-1)?.first ?? 0);
+    const passage = firstPrinted(failure, lines, passages.at(-1)?.first ?? 0);
     const fits = passage && estimateTokens(lines.slice(passage.first, passage.last + 1).join('\n')) <= share;
     if (passage) passages.push(passage);
     if (passage && fits && keep(passage)) continue;

@@ -12,7 +12,7 @@ import type { DebugLanguage } from './port';
 const mostSites = 50;
 const runsNothing = ['comment', 'type_alias_declaration', ...nodeTypes('function', 'signature', 'type')];
 
-function sitesIn(root: SyntaxNode, file: string, name: string, owner: string | undefined): FunctionSite[] {
+function findSites(root: SyntaxNode, file: string, name: string, owner: string | undefined): FunctionSite[] {
   const language = languageOf(file);
   if (!language) return [];
   return descendantsOf(root, ...typesIn(language, 'function')).flatMap((node) => {
@@ -45,7 +45,7 @@ export async function findFunctionSites(
     // Build output is reached through its source.
     if (!text.includes(name) || (await hasSourceMap(project, path.relative(root, file)))) continue;
     const real = await realpath(file);
-    sites.push(...((await withSyntaxTree(file, text, (tree) => sitesIn(tree, real, name, owner))) ?? []));
+    sites.push(...((await withSyntaxTree(file, text, (tree) => findSites(tree, real, name, owner))) ?? []));
   }
   return sites;
 }

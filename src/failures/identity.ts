@@ -29,7 +29,7 @@ export function causeKey(failure: Failure): string {
 
 /** Whether two runs fail the same way, although paths differ and lines have moved. */
 export function sameFailure(a: Failure, b: Failure): boolean {
-  if (kindOf(a) !== kindOf(b)) return false;
+  if (bareType(a) !== bareType(b)) return false;
   const [first, second] = [innermostUserFrame(a), innermostUserFrame(b)];
   if (!first || !second) return first === second && a.test === b.test && messageShape(a) === messageShape(b);
   return baseName(first.file) === baseName(second.file) && sameInFile(a, b, functionName(first), functionName(second));
@@ -39,7 +39,7 @@ export function sameFailure(a: Failure, b: Failure): boolean {
 function sameInFile(a: Failure, b: Failure, firstName?: string, secondName?: string): boolean {
   if (firstName && secondName && firstName !== secondName) return false;
   const isNamed = Boolean(firstName && secondName);
-  const isAssertion = a.type === null || kindOf(a).includes('Assertion');
+  const isAssertion = a.type === null || bareType(a).includes('Assertion');
   if (a.test && b.test && (isAssertion || !isNamed)) return a.test === b.test;
   // Compile errors and panics have no type to tell them apart.
   if (a.type === null || (!isNamed && /^(?:Syntax|Indentation|Tab)Error$/.test(a.type))) {
@@ -61,11 +61,11 @@ export function isInterrupt({ language, type, message }: Failure): boolean {
 
 function causeParts(failure: Failure): (string | number)[] {
   const file = failure.location?.file.replaceAll('\\', '/').replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
-  return [kindOf(failure), messageShape(failure), file ?? '', failure.location?.line ?? 0];
+  return [bareType(failure), messageShape(failure), file ?? '', failure.location?.line ?? 0];
 }
 
 /** The type without its module, which debuggers leave out, and with what test runners leave out. */
-function kindOf({ language, type, message }: Failure): string {
+function bareType({ language, type, message }: Failure): string {
   if (type !== null) return type.slice(type.lastIndexOf('.') + 1);
   if (language === 'python' && message.startsWith('assert ')) return 'AssertionError';
   return language === 'javascript' ? 'Error' : '';

@@ -11,7 +11,7 @@ function problemAt(node: SyntaxNode, description: string): SyntaxProblem {
   return { line: node.startPosition.row, lastLine: node.endPosition.row, description };
 }
 
-function childrenOf(node: SyntaxNode): SyntaxNode[] {
+function allChildren(node: SyntaxNode): SyntaxNode[] {
   return node.children.filter((child) => child !== null);
 }
 
@@ -19,7 +19,7 @@ function parseErrors(root: SyntaxNode): SyntaxProblem[] {
   const problems: SyntaxProblem[] = [];
   const pending = root.hasError ? [root] : [];
   for (let node = pending.pop(); node; node = pending.pop()) {
-    const faulty = childrenOf(node).filter((child) => child.hasError || child.isMissing);
+    const faulty = allChildren(node).filter((child) => child.hasError || child.isMissing);
     if (node.isMissing) problems.push(problemAt(node, `missing ${JSON.stringify(node.type)}`));
     else if (node.isError || faulty.length === 0) problems.push(problemAt(node, 'invalid syntax'));
     else for (const child of faulty) pending.push(child);
@@ -40,7 +40,7 @@ function pythonProblems(root: SyntaxNode, text: string): SyntaxProblem[] {
   const kinds = ['module', 'block', 'decorated_definition', 'print_statement', 'try_statement', ...clauses];
   for (const node of root.descendantsOfType(kinds)) {
     if (!node || node.hasError) continue;
-    const parts = childrenOf(node).filter((child) => child.isNamed && !child.isExtra);
+    const parts = allChildren(node).filter((child) => child.isNamed && !child.isExtra);
     if (node.type === 'print_statement') {
       if (parts[0]?.type !== 'chevron') problems.push(problemAt(node, 'print needs parentheses'));
     } else if (node.type === 'try_statement') {

@@ -17,7 +17,7 @@ debugger_* tools run the program in place: start, set breakpoints, continue, ins
 fix_failure and verify_patch never change the workspace; apply a patch yourself.
 A reply with status "running" has a jobId for get_job. Secrets in replies are replaced by markers.`;
 
-async function answer(
+async function answerCall(
   tool: McpTool,
   args: Record<string, unknown>,
   client: Client,
@@ -63,7 +63,7 @@ export function createServer(client: Client): McpServer {
     const { name, description, annotations } = tool;
     const inputSchema = withoutDraftName(tool.input);
     server.registerTool(name, { description, annotations, inputSchema }, (args, context) =>
-      answer(tool, args, client, context),
+      answerCall(tool, args, client, context),
     );
   }
   return server;

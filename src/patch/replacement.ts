@@ -18,7 +18,7 @@ function rowsOf(text: string): SpacedLine[] {
   return rows;
 }
 
-const linesOf = (rows: readonly SpacedLine[]): string[] => rows.map((row) => row.line);
+const textsOf = (rows: readonly SpacedLine[]): string[] => rows.map((row) => row.line);
 const countBreaks = (text: string): number => text.split('\n').length - 1;
 const blankLinesBefore = (text: string): number => countBreaks(text.slice(0, text.length - text.trimStart().length));
 const blankLinesAfter = (text: string): number => Math.max(0, countBreaks(text.slice(text.trimEnd().length)) - 1);
@@ -55,8 +55,8 @@ function indentPairs(search: string[], replace: string[], file: string[], starts
 /** `replace` in the file's indentation. Lines that it leaves alone keep the file's own whitespace. */
 function rewriteRows(text: string, lead: string, matched: string, search: SpacedLine[], replace: SpacedLine[]): string {
   const file = rowsOf(lead + matched);
-  const [searchLines, replaceLines, fileLines] = [linesOf(search), linesOf(replace), linesOf(file)];
-  const matchedLines = linesOf(rowsOf(matched));
+  const [searchLines, replaceLines, fileLines] = [textsOf(search), textsOf(replace), textsOf(file)];
+  const matchedLines = textsOf(rowsOf(matched));
   const lineForLine = matchedLines.every((line, index) => squeeze(line) === squeeze(searchLines[index] ?? ''));
   const startsLine = lead.trim() === '';
   const [searchIndent, firstIndent] = [indentOf(searchLines[0] ?? ''), indentOf(replaceLines[0] ?? '')];

@@ -66,7 +66,7 @@ export function pathsOf(patch: Patch | undefined): string[] {
 type Status = Pick<RunEnding, 'exitCode' | 'timedOut'>;
 
 const loadReaders = (): Promise<typeof import('./readers')> => import('./readers');
-const wordsOf = (command: Command): readonly string[] => (command.kind === 'argv' ? command.argv : [command.line]);
+const commandWords = (command: Command): readonly string[] => (command.kind === 'argv' ? command.argv : [command.line]);
 
 /** Runs commands on the copy, each contained and from a clean start. One at a time. */
 export class CopyRunner {
@@ -85,7 +85,12 @@ export class CopyRunner {
     this.env = recipeEnvironment(recipe);
     const { cwd, command, prepare } = recipe;
     const variables = [this.env.PWD, this.env.PYTHONPATH, ...Object.values(recipe.env)].map((value) => value ?? '');
-    this.paths = new PathMap(copy, [cwd, ...wordsOf(command), ...wordsOf(prepare?.command ?? command), ...variables]);
+    this.paths = new PathMap(copy, [
+      cwd,
+      ...commandWords(command),
+      ...commandWords(prepare?.command ?? command),
+      ...variables,
+    ]);
   }
 
   static async create(project: Project, recipe: Recipe, timeoutMs: number, signal: AbortSignal): Promise<CopyRunner> {
@@ -265,7 +270,7 @@ export class CopyRunner {
     const moved = (text: string): string => (cwd === original ? paths.relativeToCopy(text, cwd) : text);
     const shell = shellLineOf(command);
     if (shell) return { command: shell.with(rewriteShellText(moved(paths.toCopyInShell(shell.line)))), cwd };
-    const argv = rewriteArguments(wordsOf(command).map((word) => moved(paths.toCopy(word))));
+    const argv = rewriteArguments(commandWords(command).map((word) => moved(paths.toCopy(word))));
     return { command: { kind: 'argv', argv }, cwd };
   }
 }

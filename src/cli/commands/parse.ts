@@ -9,11 +9,11 @@ import { printJson, printLine, printNotice } from '../terminal';
 export async function parse(file: string | undefined, json: boolean, signal: AbortSignal): Promise<void> {
   const { failures, notes } = await scanStream(readInput(file ?? '-', 'log', limits.logFileBytes), signal);
   for (const note of notes) printNotice(note);
-  if (!json) return printLine(failures.map(describeFailure).join('\n') || 'No failure found.');
+  if (!json) return printLine(failures.map(failureText).join('\n') || 'No failure found.');
   printJson(redactDeeply({ failures: failures.map(failureJson), notes }, await redactorFor({ root: currentRoot() })));
 }
 
-function describeFailure(failure: Failure): string {
+function failureText(failure: Failure): string {
   const { count, test, location, causes } = failure;
   return [
     `${headline(failure)}${count > 1 ? ` (${count} times)` : ''}`,

@@ -18,14 +18,14 @@ const inPackage = /.*(?:-packages|node_modules)\/((?:@[^/]+\/)?[^/]+?)(?:\.py)?(
 /** Python names the function when it rejects the arguments, and then no frame of the library is printed. */
 const rejectedCall = /^(?:(\w+)\.)?(\w+)\(\) (?:got|missing|takes)/;
 
-const lastName = (frame: Frame): string => /([\w$]+)\]?$/.exec(frame.function ?? '')?.[1] ?? '';
+const functionName = (frame: Frame): string => /([\w$]+)\]?$/.exec(frame.function ?? '')?.[1] ?? '';
 
 /** The library frame that the user's innermost frame called, looking past decorators' wrappers. */
 function fromFrames({ frames }: Failure, names: readonly string[]): ModuleToLookUp[] {
   const inner = frames.slice(frames.findLastIndex((frame) => !frame.library) + 1);
   const installed = inner.flatMap((frame) => {
     const [, module, file = ''] = inPackage.exec(frame.file.slice(-500).replaceAll('\\', '/')) ?? [];
-    return module === undefined ? [] : [{ module, wanted: { name: lastName(frame), file, line: frame.line } }];
+    return module === undefined ? [] : [{ module, wanted: { name: functionName(frame), file, line: frame.line } }];
   });
   const called = installed.find(({ wanted }) => names.includes(wanted.name)) ?? installed[0];
   return called ? [called] : [];

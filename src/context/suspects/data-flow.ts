@@ -26,17 +26,16 @@ const linesOfSuspicion = 6;
 const assignment =
   /^\s*(?:(?:export|static|readonly|private|protected|public|const|let|var|enum)\s+)*((?:[\w$]+\.)*?)#?([\w$]+)(?:\[[^\]]*\])?\s*(?:(?::[^=]+)?[+|]?=(?![=>])|\.(?:update|append|extend|add|push|set)\(|\{$)/;
 
-const indentOf = (text: string): number => text.search(/\S/);
+const depthOf = (text: string): number => text.search(/\S/);
 
 /** A statement goes on while lines are indented further or close a bracket. */
 function statementAt({ file, lines, definition }: Unit, index: number): readonly number[] {
   if (definition?.kind === 'variable' && index === 0) return lines;
-  const indent = indentOf(textAt(file, lines[index] ?? 0));
+  const indent = depthOf(textAt(file, lines[index] ?? 0));
   let end = index + 1;
   for (; end < lines.length; end++) {
     const text = textAt(file, lines[end] ?? 0);
-    if (text.trim() !== '' && indentOf(text) <= indent && !(indentOf(text) === indent && /^\s*[)\]}]/.test(text)))
-      break;
+    if (text.trim() !== '' && depthOf(text) <= indent && !(depthOf(text) === indent && /^\s*[)\]}]/.test(text))) break;
   }
   return lines.slice(index, end);
 }

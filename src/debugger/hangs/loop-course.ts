@@ -26,7 +26,7 @@ function textsOf(names: readonly string[], series: readonly SampledVariables[]):
   return series.map((all) => keys.map((key) => all[key]?.text).join('\0'));
 }
 
-const isConstant = (values: readonly unknown[]): boolean => new Set(values).size <= 1;
+const neverVaries = (values: readonly unknown[]): boolean => new Set(values).size <= 1;
 
 /** Whether it keeps coming back to values that it had left. */
 function revisits(values: readonly unknown[]): boolean {
@@ -80,11 +80,11 @@ function courseOfCondition(condition: ExitCondition, loop: Loop, series: readonl
   if (trend === 'rise') {
     // Something else that changes, such as a speed, may yet turn it round.
     const others = sources.names.filter((name) => !condition.names.includes(name));
-    const certain = isCounted && isConstant(textsOf(others, series)) && !sources.opaque;
+    const certain = isCounted && neverVaries(textsOf(others, series)) && !sources.opaque;
     return { heading: 'stuck', certain, why: `moves away from ending on ${code}` };
   }
   const steps = loop.changes.some(({ name, always }) => always && condition.names.includes(name));
-  if (isConstant(all)) {
+  if (neverVaries(all)) {
     // One long round is no hang.
     if (steps) return { heading: 'ending' };
     const polls = sources.opaque || mayChangeUnseen(condition, loop, series);
@@ -93,7 +93,7 @@ function courseOfCondition(condition: ExitCondition, loop: Loop, series: readonl
   if (steps && trend === 'mixed' && isCounted) return { heading: 'restarting' };
   if (revisits(all))
     return { heading: 'stuck', why: `keeps returning to the same values, none of which ends it on ${code}` };
-  if (distances && !isConstant(own) && bothSidesGrow(condition, series) && new Set(distances).size <= 3)
+  if (distances && !neverVaries(own) && bothSidesGrow(condition, series) && new Set(distances).size <= 3)
     return { heading: 'stuck', why: `never catches up, since both sides of ${code} grow` };
   return { heading: 'ending' };
 }
@@ -128,8 +128,8 @@ export function courseOf(loop: Loop, series: readonly SampledVariables[]): Cours
   if (loop.over) return courseOfItems(loop, series);
   // A worker has no end of its own. It is as far from stuck as its items are new.
   const items = textsOf(loop.takes, series);
-  if (loop.exitConditions.length === 0 && !isConstant(items) && !revisits(items)) return { heading: 'ending' };
-  if (loop.yields && !isConstant(textsOf(Object.keys(series[0] ?? {}), series))) return { heading: 'restarting' };
+  if (loop.exitConditions.length === 0 && !neverVaries(items) && !revisits(items)) return { heading: 'ending' };
+  if (loop.yields && !neverVaries(textsOf(Object.keys(series[0] ?? {}), series))) return { heading: 'restarting' };
   const courses = loop.exitConditions.map((condition) => courseOfCondition(condition, loop, series));
   if (loop.hasHiddenExit) courses.push({ heading: 'stuck', polls: true, why: 'repeats with the same values' });
   const [first] = courses;

@@ -100,7 +100,7 @@ function outerTargetsOf(node: SyntaxNode): (SyntaxNode | undefined)[] {
 }
 
 /** The id of the function that holds a node. Undefined at the top level. */
-const scopeOf = (node: SyntaxNode): number | undefined => ancestorOf(node, functionTypes)?.id;
+const holderId = (node: SyntaxNode): number | undefined => ancestorOf(node, functionTypes)?.id;
 
 function readLoop(loop: SyntaxNode, assigned: readonly { name: string; scope?: number }[]): Loop {
   const nodes = descendants(loop, isFunction);
@@ -111,7 +111,7 @@ function readLoop(loop: SyntaxNode, assigned: readonly { name: string; scope?: n
     .map((exit) => ({ exit, when: conditionsAround(exit, loop) }));
   const changes = readChanges(nodes, loop);
   const around = ancestors(loop, isFunction);
-  const ownScope = scopeOf(loop);
+  const ownScope = holderId(loop);
   return {
     line: loop.startPosition.row + 1,
     endLine: loop.endPosition.row + 1,
@@ -147,7 +147,7 @@ export async function readSourceFacts(file: string, text: string): Promise<Sourc
   const facts = await withSyntaxTree(file, text, (root) => {
     const nodes = descendants(root);
     const assigned = nodes.flatMap((node) =>
-      outerTargetsOf(node).map((target) => ({ name: target?.text ?? '', scope: scopeOf(node) })),
+      outerTargetsOf(node).map((target) => ({ name: target?.text ?? '', scope: holderId(node) })),
     );
     const sleeps = nodes.flatMap((node) => {
       const length = /(^|\.)sleep$/.test(calleeOf(node) ?? '') && field(node, 'arguments')?.namedChild(0);

@@ -56,7 +56,7 @@ async function evaluate(source: FrameSource, frame: CallFrame, text: string, tim
   return { ...toValue(source.send, result), value: await describeDeeply(source.send, result) };
 }
 
-function scopeOf(source: FrameSource, frame: CallFrame): PausedScope {
+function pausedScope(source: FrameSource, frame: CallFrame): PausedScope {
   const scopes = frame.scopeChain.filter(({ type }) => type !== 'global');
   const isTopLevel = !scopes.some((scope) => scope.type === 'local' && !isFileScope(scope));
   const isReceiver = ({ objectId, className }: RemoteObject): boolean => !!objectId && className !== 'global';
@@ -89,7 +89,7 @@ export function readPause(source: FrameSource, callFrames: readonly CallFrame[],
   const frames = (first < 0 ? [] : callFrames.slice(first, first + mostFrames)).flatMap((frame) => {
     const { own, ...place } = scripts.toSource(frame.location);
     if (!own && !/[\\/]node_modules[\\/](?!tracefix[\\/])/.test(place.file)) return [];
-    return [{ ...place, function: frame.functionName || '<anonymous>', library: !own, ...scopeOf(source, frame) }];
+    return [{ ...place, function: frame.functionName || '<anonymous>', library: !own, ...pausedScope(source, frame) }];
   });
-  return { frames, idleScope: callFrames[0] && scopeOf(source, callFrames[0]) };
+  return { frames, idleScope: callFrames[0] && pausedScope(source, callFrames[0]) };
 }

@@ -15,15 +15,15 @@ const cpuProfileSchema = z.object({
 });
 const heapNodeSchema = z.object({ callFrame: callFrameSchema, selfSize: z.number(), children: z.array(z.unknown()) });
 
-type CallFrame = z.infer<typeof callFrameSchema>;
+type V8Frame = z.infer<typeof callFrameSchema>;
 
-function parse<Shape>(schema: z.ZodType<Shape>, data: unknown): Shape {
+function parseProfile<Shape>(schema: z.ZodType<Shape>, data: unknown): Shape {
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
   throw new TracefixError('bad-profile', 'Node gave a profile that cannot be read.', 'Measure again.');
 }
 
-function add(totals: Map<string, Measured>, frame: CallFrame | undefined, amount: number): void {
+function add(totals: Map<string, Measured>, frame: V8Frame | undefined, amount: number): void {
   if (!frame) return;
   const place = {
     file: frame.url,
@@ -38,9 +38,9 @@ function add(totals: Map<string, Measured>, frame: CallFrame | undefined, amount
 type CpuNode = z.infer<typeof cpuProfileSchema>['nodes'][number];
 
 /** For each node, the innermost function of the user's on its stack. The first node is the root. */
-function ownersOf(byId: ReadonlyMap<number, CpuNode>, root: string): Map<number, CallFrame | undefined> {
+function ownersOf(byId: ReadonlyMap<number, CpuNode>, root: string): Map<number, V8Frame | undefined> {
   const [first = 0] = byId.keys();
-  const owners = new Map<number, CallFrame | undefined>([[first, undefined]]);
+  const owners = new Map<number, V8Frame | undefined>([[first, undefined]]);
   for (const [id, owner] of owners) {
     for (const child of byId.get(id)?.children ?? []) {
       const frame = byId.get(child)?.callFrame;
@@ -54,7 +54,7 @@ function ownersOf(byId: ReadonlyMap<number, CpuNode>, root: string): Map<number,
 
 /** Milliseconds by the user's innermost function, which is charged for the libraries that it calls. */
 export function readCpuProfile(data: unknown, root: string): { measured: Measured[]; activeMs: number } {
-  const { nodes, samples, timeDeltas } = parse(cpuProfileSchema, data);
+  const { nodes, samples, timeDeltas } = parseProfile(cpuProfileSchema, data);
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const owners = ownersOf(byId, root);
   const spent = new Map<number, number>();
@@ -73,9 +73,11 @@ export function readCpuProfile(data: unknown, root: string): { measured: Measure
 /** Live bytes by the user's innermost function. What loading a module allocates is no leak. */
 export function readHeapProfile(data: unknown, root: string): Measured[] {
   const totals = new Map<string, Measured>();
-  const pending: { node: unknown; owner?: CallFrame }[] = [{ node: parse(z.object({ head: z.unknown() }), data).head }];
+  const pending: { node: unknown; owner?: V8Frame }[] = [
+    { node: parseProfile(z.object({ head: z.unknown() }), data).head },
+  ];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const { callFrame, selfSize, children } = parse(heapNodeSchema, next.node);
+    const { callFrame, selfSize, children } = parseProfile(heapNodeSchema, next.node);
     const isForeign = /^node:internal\/(modules|bootstrap)\/|[\\/]probes[\\/]node[\\/]/.test(callFrame.url);
     const owner = ownPath(root, callFrame.url) ? callFrame : isForeign ? undefined : next.owner;
     add(totals, owner, selfSize);

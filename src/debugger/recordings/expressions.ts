@@ -8,7 +8,8 @@ const step = new RegExp(
   'u',
 );
 
-const unquote = (text: string): string => (/^['"]/.test(text) ? text.slice(1, -1).replace(/\\(['"\\])/g, '$1') : text);
+const keyOfText = (text: string): string =>
+  /^['"]/.test(text) ? text.slice(1, -1).replace(/\\(['"\\])/g, '$1') : text;
 const plain = (type: string, preview: string): RecordedValue => ({ name: '', type, preview });
 
 function sizeOf({ size, shape }: RecordedValue): RecordedValue | undefined {
@@ -26,7 +27,7 @@ function fieldOf(owner: RecordedValue, field: string): RecordedValue | undefined
 
 function itemOf({ kind, size = 0, children = [] }: RecordedValue, key: string): RecordedValue | undefined {
   const isText = /^['"]/.test(key);
-  const wanted = kind === 'sequence' && key.startsWith('-') ? String(size + Number(key)) : unquote(key);
+  const wanted = kind === 'sequence' && key.startsWith('-') ? String(size + Number(key)) : keyOfText(key);
   return children.find(
     (child) => child.name === wanted && (child.key === undefined || /^['"]/.test(child.key) === isText),
   );

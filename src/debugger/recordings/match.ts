@@ -8,7 +8,7 @@ interface SeenException extends RecordedException, Pick<Recording, 'test' | 'cau
 }
 type Printed = Pick<Failure, 'type' | 'message' | 'frames' | 'location' | 'test'>;
 
-const lastName = (type: string | null): string | undefined => type?.split('.').at(-1);
+const shortType = (type: string | null): string | undefined => type?.split('.').at(-1);
 const wordsOf = (text = ''): string[] => text.match(/[\p{L}\p{N}_]+/gu) ?? [];
 
 /** A printed path is absolute, or relative to a folder that is not known here. */
@@ -31,7 +31,7 @@ function likeness(failure: Printed, recording: SeenException): number {
   const isRecorded = (place: Pick<Frame, 'file' | 'line'>): boolean =>
     frames.some((frame) => frame.line === place.line && isInFile(place, frame));
   const isAtPlace = failure.location !== null && isRecorded(failure.location);
-  const isOfType = failure.type === null || lastName(failure.type) === lastName(recording.type);
+  const isOfType = failure.type === null || shortType(failure.type) === shortType(recording.type);
   const isAlike = recording.message !== '' && sameMessage(failure, recording);
   // An error may be made on one line and thrown on another, and a class may print a name other than its own.
   if ([isAtPlace, isOfType, isAlike].filter(Boolean).length < 2) return 0;

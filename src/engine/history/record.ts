@@ -11,7 +11,7 @@ export const recordVersion = 1;
 
 const text = z.string();
 const texts = z.array(text);
-const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<readonly Item[]> => z.array(item);
+const arrayOf = <Item>(item: z.ZodType<Item>): z.ZodType<readonly Item[]> => z.array(item);
 const location = z.object({ file: text, line: z.number(), column: z.number().optional() });
 const frames = z.array(location.extend({ function: text.optional(), source: text.optional(), library: z.boolean() }));
 
@@ -126,16 +126,16 @@ export const recordSchema = z.object({
   diagnosis: diagnosis.nullable(),
   diff: text.nullable(),
   introducedBy: introducedBy.optional(),
-  packageChanges: listOf(packageChange).optional(),
-  checks: listOf(check),
-  behaviour: listOf(z.object({ call: text, before: text, after: text })).optional(),
+  packageChanges: arrayOf(packageChange).optional(),
+  checks: arrayOf(check),
+  behaviour: arrayOf(z.object({ call: text, before: text, after: text })).optional(),
   /** The end of what the command printed on the copy. */
   output: z.object({ before: text.optional(), after: text.optional() }),
   recording: recording.optional(),
   regressionTest: z.object({ path: text, command, cwd: text, isConfirmed: z.boolean().optional() }).optional(),
-  steps: listOf(step),
+  steps: arrayOf(step),
   /** Each answer is Markdown, from a model. */
-  conversation: listOf(z.object({ question: text, answer: text })),
+  conversation: arrayOf(z.object({ question: text, answer: text })),
   usage: z.object({
     modelCalls: z.number(),
     inputTokens: z.number(),

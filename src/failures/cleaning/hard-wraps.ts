@@ -19,7 +19,7 @@ const restOfName = /^[\w.$]*(?::|$)|^[^\s']*'$/;
 const mayProveWidth = new RegExp(`${frameStart.source}|${openName.source}`);
 // Lines that a tool pads to the terminal's width, and lines that plainly end.
 const filledLine = /(?:[=_⎯─━!*-]{3}|_ _ ?|[│╮╯⎯]|%\]|\d\]|call last\)|'\.| {3})$/;
-const lineStart =
+const freshLine =
   /^(?:$|\s{2}|\t|[E>] {2}|E$|[$>+|#-] |[>#]$|from \S+:\d|\d+ +(?:\[\w+\] )?0x|```|\d+ +\||[=_-]{3}|(?:[A-Z][\w.]*|[a-z][\w.]*\.[A-Z]\w*)(?:Error|Exception)\b(?!\.\w)|at \S+ ?\(|File "|Caused by|Stack trace:|#\d+ |(?:note|help|warning): |\{")/;
 
 /** Joins lines that a terminal or a mail program broke at a fixed width. A line is held back while it may go on. */
@@ -104,7 +104,7 @@ export class Unwrapper {
   }
 
   private startsLine(line: string): boolean {
-    return lineStart.test(line) || logHeadLength(line) > 0 || stripPrefixes(line).text !== line;
+    return freshLine.test(line) || logHeadLength(line) > 0 || stripPrefixes(line).text !== line;
   }
 }
 

@@ -16,7 +16,7 @@ export function cleanText(text: string): string {
 export function cleanLine(line: string): string {
   if (!anyControl.test(line) && !startsWithControl(line, 0)) return line;
   let text = line.endsWith('\r') ? line.slice(0, -1) : line;
-  if (text.includes('\x1b')) text = text.replace(escapeSequence, effectOf);
+  if (text.includes('\x1b')) text = text.replace(escapeSequence, textForCode);
   text = text.replace(leftovers, '').replaceAll('\xa0', ' ');
   if (text.includes('\r')) text = lastDrawing(text);
   if (text.includes('\b')) text = applyBackspaces(text);
@@ -54,7 +54,7 @@ export class PlainLineFinder {
   }
 }
 
-function effectOf(sequence: string, offset: number): string {
+function textForCode(sequence: string, offset: number): string {
   const command = sequence.at(-1);
   if (command === 'm' || sequence[1] !== '[') return '';
   const parameters = sequence.slice(2, -1);

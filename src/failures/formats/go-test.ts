@@ -1,7 +1,7 @@
 import { matchFrame, messageOf, seek, seekBack, skipWhile, type Format, type Lines } from './format';
 
 const logLine = /^(?<file>[\w.-]+\.go):(?<line>\d+):(?: (?<message>.*))?$/;
-const progress = /^(?:=== [A-Z]+ |--- [A-Z]+: )/;
+const statusLine = /^(?:=== [A-Z]+ |--- [A-Z]+: )/;
 
 /** One failing test or subtest of `go test`. */
 export const goTestFailure: Format = {
@@ -11,7 +11,7 @@ export const goTestFailure: Format = {
     const next = lines.at(1) ?? '';
     // The panic below is this test's failure, and reads this line for the name.
     if (next.startsWith('panic: ')) return undefined;
-    const below = progress.test(next) ? undefined : seek(lines, 1, 2, logLine);
+    const below = statusLine.test(next) ? undefined : seek(lines, 1, 2, logLine);
     const end = below === undefined ? 1 : endOfLog(lines, below);
     const at = below === undefined ? findVerboseLog(lines, test) : lastEntry(lines, below, end);
     const entry = at === undefined ? undefined : matchFrame(logLine, lines.at(at));
@@ -42,7 +42,7 @@ function endOfLog(lines: Lines, first: number): number {
   return skipWhile(
     lines,
     first,
-    (line, index) => logLine.test(line) || (!progress.test(line) && lines.indent(index) > lines.indent(first)),
+    (line, index) => logLine.test(line) || (!statusLine.test(line) && lines.indent(index) > lines.indent(first)),
   );
 }
 
@@ -63,7 +63,7 @@ function findVerboseLog(lines: Lines, test: string): number | undefined {
   const titleAbove = (index: number): number | undefined => seekBack(lines, index, 300, /^=== /);
   for (let title = titleAbove(0); title !== undefined; title = titleAbove(title)) {
     if (!lines.at(title)?.endsWith(` ${test}`)) continue;
-    const end = skipWhile(lines, title + 1, (line) => !progress.test(line));
+    const end = skipWhile(lines, title + 1, (line) => !statusLine.test(line));
     const entry = lastEntry(lines, title + 1, end);
     if (entry !== undefined || lines.at(title)?.startsWith('=== RUN')) return entry;
   }

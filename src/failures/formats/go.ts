@@ -44,13 +44,13 @@ export const goPanic: Format = {
     const test = /^--- FAIL: (\S+)/.exec(lines.at(-1) ?? '')?.[1];
     return {
       end,
-      failure: { language: 'go', type: null, message: readMessage(lines, last, title), frames, test },
+      failure: { language: 'go', type: null, message: readPanicText(lines, last, title), frames, test },
       unfinished: lines.at(firstEnd + 1) === undefined && frames.every((frame) => frame.library),
     };
   },
 };
 
-function readMessage(lines: Lines, at: number, title: number): string {
+function readPanicText(lines: Lines, at: number, title: number): string {
   const stated = panicLine.exec(lines.at(at) ?? '');
   const first = (stated?.[1] ?? stated?.[2] ?? '').replace(/ \[recovered(?:, repanicked)?\]$/, '');
   const end = skipWhile(lines, at + 1, (text, index) => index < title && text !== '' && !text.startsWith('[signal'));

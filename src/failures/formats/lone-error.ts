@@ -33,10 +33,10 @@ export function readLoneError(text: string): FailureParts | undefined {
   if (figure.test(message) && type !== 'KeyError' && type !== 'AssertionError') return undefined;
   const followsMarks = /^[~^]+$/.test(lines[index - 1] ?? '');
   if (!followsMarks && lines[index + 1]) return undefined;
-  return { language: languageOf(type, line), type, message, text: line };
+  return { language: guessLanguage(type, line), type, message, text: line };
 }
 
-function languageOf(type: string, line: string): Language {
+function guessLanguage(type: string, line: string): Language {
   if (/^(?:javax?|org|com)\./.test(type)) return 'java';
   if (/^(?:System\.|Microsoft\.|(?:NullReference|MissingReference|\w+OutOfRange)Exception$)/.test(type))
     return 'csharp';

@@ -3,7 +3,7 @@ import { messageOf, skipWhile, type Format, type Lines } from './format';
 
 const diagnostic =
   /^(?:\d+>)?(?:((?:[A-Za-z]:)?[^:]+?)(?:\((\d+)(?:,(\d+))?[,\d]*\) ?: |:(\d+):(\d+) - )|\S+ : )?(?:fatal )?error (TS|CS|C)\d+: (.*)/;
-const languages: Readonly<Record<string, Language>> = { TS: 'javascript', CS: 'csharp', C: 'cpp' };
+const languageByCode: Readonly<Record<string, Language>> = { TS: 'javascript', CS: 'csharp', C: 'cpp' };
 const summarySection = 'msbuild-summary';
 
 /** The diagnostics of Microsoft's compilers: tsc, plain and pretty, the C# compiler and MSVC. */
@@ -27,7 +27,7 @@ export const microsoftDiagnostic: Format = {
     const frames = file ? [{ file, line: number, column: Number(plainColumn ?? prettyColumn ?? 0), source }] : [];
     return {
       end: source === undefined ? messageEnd : messageEnd + 3,
-      failure: { language: languages[tool] ?? 'unknown', type: null, message, frames },
+      failure: { language: languageByCode[tool] ?? 'unknown', type: null, message, frames },
       recap: tool === 'TS' ? undefined : lines.section === summarySection,
     };
   },

@@ -52,7 +52,7 @@ const editShape = z.preprocess(
 );
 
 /** The text is never run: its arguments are read as JSON, and a call that has other arguments is dropped. */
-function readCall(text: string): SuggestedCall[] {
+function readEditCall(text: string): SuggestedCall[] {
   const [, name, args] = /^(?:[\w$]+\.)*([\w$]+)\((.*)\)$/s.exec(text.trim()) ?? [];
   try {
     return name ? [{ name, args: JSON.parse(`[${args}]`) as unknown[] }] : [];
@@ -61,7 +61,7 @@ function readCall(text: string): SuggestedCall[] {
   }
 }
 
-const callsShape = z.array(z.string()).transform((calls) => calls.slice(0, mostCalls).flatMap(readCall));
+const callsShape = z.array(z.string()).transform((calls) => calls.slice(0, mostCalls).flatMap(readEditCall));
 const replyShape = z.object({
   calls: callsShape.optional().catch(undefined),
   rootCause: z.string().trim().optional().catch(undefined),

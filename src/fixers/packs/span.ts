@@ -18,7 +18,7 @@ export interface CodeSpan {
 const wholeFileLines = 150;
 const linesAround = 25;
 
-function spanOf(file: SourceFile, start: number, end: number, name?: string): CodeSpan {
+function codeSpan(file: SourceFile, start: number, end: number, name?: string): CodeSpan {
   return { file, start, end, name, text: file.lines.slice(start - 1, end).join('\n') };
 }
 
@@ -31,14 +31,14 @@ export async function chooseSpan(
   if (!place || isTestFile(place.path)) {
     const suspect = evidence.files.find((file) => !isTestFile(file));
     const file = suspect === undefined ? undefined : await codebase.open(suspect);
-    if (file && file.lines.length <= wholeFileLines) return spanOf(file, 1, file.lines.length);
+    if (file && file.lines.length <= wholeFileLines) return codeSpan(file, 1, file.lines.length);
     // Of a long file, the longest part that the evidence shows.
     const [shown] = evidence.sections
       .filter(({ kind, title }) => kind === 'code' && file && title.startsWith(file.path))
       .flatMap(({ title }) => [...title.matchAll(/(\d+)-(\d+)$/g)])
       .map(([, start, end]) => ({ start: Number(start), end: Number(end) }))
       .sort((a, b) => b.end - b.start - (a.end - a.start));
-    if (file && shown) return spanOf(file, shown.start, shown.end);
+    if (file && shown) return codeSpan(file, shown.start, shown.end);
   }
   const file = place && (await codebase.open(place.path));
   if (!place || !file) return undefined;
@@ -46,12 +46,12 @@ export async function chooseSpan(
   const failing = file.definitions.findLast(
     (item) => item.kind === 'function' && item.names.length > 0 && holdsLine(item, line),
   );
-  if (failing) return spanOf(file, failing.start, failing.end, failing.names[0]);
-  if (file.lines.length <= wholeFileLines) return spanOf(file, 1, file.lines.length);
+  if (failing) return codeSpan(file, failing.start, failing.end, failing.names[0]);
+  if (file.lines.length <= wholeFileLines) return codeSpan(file, 1, file.lines.length);
   const near = file.topLevelStatements.filter(
     ({ start, end }) => end >= line - linesAround && start <= line + linesAround,
   );
-  return spanOf(file, near[0]?.start ?? Math.max(line - linesAround, 1), near.at(-1)?.end ?? line + linesAround);
+  return codeSpan(file, near[0]?.start ?? Math.max(line - linesAround, 1), near.at(-1)?.end ?? line + linesAround);
 }
 
 /** `code` at the depth of the text that it replaces. Its first line may have lost its indentation to a script's `strip`. */

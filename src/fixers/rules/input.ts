@@ -29,12 +29,12 @@ export async function readRuleInput(request: RulesRequest, signal: AbortSignal):
     brokenBy: request.brokenBy,
     recording: Promise.resolve(recording),
     flow: flowThrough(new Trees(codebase)),
-    frames: () => (frames ??= placeFrames(codebase, failure).then(withPlace)),
+    frames: () => (frames ??= openFrames(codebase, failure).then(withPlace)),
     ...here,
   };
 }
 
-async function placeFrames(codebase: Codebase, failure: Failure): Promise<PlacedFrame[]> {
+async function openFrames(codebase: Codebase, failure: Failure): Promise<PlacedFrame[]> {
   const frames: PlacedFrame[] = [];
   for (const frame of userFrames(failure).slice(0, mostFrames)) {
     const [place, another] = (await resolveFrame(frame, failure, { projects: [codebase.project] })).places;

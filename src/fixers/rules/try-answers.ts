@@ -16,7 +16,7 @@ export async function settleByRuns(answer: RuleAnswer | RuleGuesses, request: Ru
   return answer && 'choices' in answer ? tryNames(answer, request) : answer;
 }
 
-async function run(change: Change, { project, failure, tryPatch }: RulesRequest): Promise<TryOutcome> {
+async function tryChange(change: Change, { project, failure, tryPatch }: RulesRequest): Promise<TryOutcome> {
   const patch = await patchFromChange(project, change);
   if (!patch) return 'failed';
   const tried = await tryPatch?.(patch);
@@ -33,7 +33,7 @@ async function run(change: Change, { project, failure, tryPatch }: RulesRequest)
 
 async function tryGuesses({ guesses, isLikely, otherwise }: RuleGuesses, request: RulesRequest): Promise<RuleAnswer> {
   for (const guess of guesses.slice(0, mostRuns)) {
-    const ending = await run(guess, request);
+    const ending = await tryChange(guess, request);
     if (ending === 'passed' || ending === 'further' || (isLikely && ending !== 'failed')) return guess;
   }
   return otherwise;
@@ -44,7 +44,7 @@ async function tryNames(answer: RuleChoices, request: RulesRequest): Promise<Rul
   const choices = answer.choices.slice(0, mostRuns);
   if (problem === undefined || !choices.every(({ renames }) => renames)) return answer;
   const endings: TryOutcome[] = [];
-  for (const choice of choices) endings.push(await run(choice, request));
+  for (const choice of choices) endings.push(await tryChange(choice, request));
   if (endings.includes('not-run')) return answer;
   // A wrong name often fails only some lines on, where its value is used.
   const best = (['passed', 'further'] as const).find((ending) => endings.includes(ending)) ?? 'same-line';

@@ -4,7 +4,7 @@ import type { SyntaxNode } from '../syntax';
 
 export function readScriptImports(root: SyntaxNode): ImportStatement[] {
   return descendantsOf(root, 'import_statement', 'export_statement', 'call_expression').flatMap(
-    (node) => (node.type === 'call_expression' ? readCall(node) : readStatement(node)) ?? [],
+    (node) => (node.type === 'call_expression' ? readLoad(node) : readStatement(node)) ?? [],
   );
 }
 
@@ -41,7 +41,7 @@ function readSpecifier(part: SyntaxNode): ImportedName {
 }
 
 /** A `require('x')` or an `import('x')`. */
-function readCall(call: SyntaxNode): ImportStatement | undefined {
+function readLoad(call: SyntaxNode): ImportStatement | undefined {
   const callee = field(call, 'function');
   const isRequire = callee?.type === 'identifier' && callee.text === 'require';
   const [source] = isRequire || callee?.type === 'import' ? childrenOf(field(call, 'arguments')) : [];

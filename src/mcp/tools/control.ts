@@ -10,7 +10,7 @@ const whereNext =
   'Replies with state "paused" and the location, "terminated" and the exit code, or "running"; and with new output.';
 const timeout = z.number().min(0).optional().describe('Milliseconds to wait for the next stop. At most 45000.');
 
-async function describeStatus(session: DebugSession, status: DebugStatus): Promise<object> {
+async function statusReply(session: DebugSession, status: DebugStatus): Promise<object> {
   const output = session.takeOutput();
   if (status.state === 'running')
     return {
@@ -48,7 +48,7 @@ const start = defineMcpTool({
       });
       const { session } = client.session(id);
       const { pid, language } = session;
-      return { sessionId: id, ...(await describeStatus(session, session.status())), pid, language };
+      return { sessionId: id, ...(await statusReply(session, session.status())), pid, language };
     });
   },
 });
@@ -73,7 +73,7 @@ function move(name: string, motion: Motion | 'pause', description: string): McpT
     annotations: motion === 'pause' ? effects.arranges : effects.runs,
     async run(args, { session, waitMs, signal }) {
       const options = { waitMs: Math.min(args.timeout ?? waitMs, longestWaitMs), signal };
-      return describeStatus(
+      return statusReply(
         session,
         await (motion === 'pause' ? session.pause(options) : session.resume(motion, options)),
       );

@@ -1,7 +1,7 @@
 import type { GuidedProgress } from '../../engine/api/ask';
 import type { Confidence, Step } from '../../engine/api';
 
-const advice: Record<Confidence, string> = {
+const nextSteps: Record<Confidence, string> = {
   exploring: 'Read the code that the fault passes through, and note what could produce it.',
   low: 'Trace the failing path, and look for evidence for and against your hypothesis.',
   medium: 'Test the hypothesis: the debugger tools show real values. Rule out the other causes.',
@@ -9,7 +9,7 @@ const advice: Record<Confidence, string> = {
   certain: 'Write the smallest fix.',
 };
 
-const pathsOf = (steps: readonly Step[]): string[] => [
+const filesIn = (steps: readonly Step[]): string[] => [
   ...new Set(steps.flatMap(({ places }) => places.map(({ path }) => path))),
 ];
 
@@ -28,12 +28,12 @@ export function describeProgress(progress: GuidedProgress, asked: { goesOn: bool
     hypothesis,
     confidence,
     steps_taken: findings.length,
-    files_checked: pathsOf(standing),
-    relevant_files: pathsOf(findings),
+    files_checked: filesIn(standing),
+    relevant_files: filesIn(findings),
     relevant_methods: [...new Set(findings.flatMap(({ methods = [] }) => methods))],
   };
   if (asked.goesOn)
-    return { ...status, next_steps: `${advice[confidence]} Then call debug again, with this continuation_id.` };
+    return { ...status, next_steps: `${nextSteps[confidence]} Then call debug again, with this continuation_id.` };
   return {
     ...status,
     steps: findings.map(({ title, detail, hypothesis }) => ({ step: title, findings: detail, hypothesis })),

@@ -43,7 +43,7 @@ const input = {
 };
 type Args = z.infer<z.ZodObject<typeof input>>;
 
-function connect(host: McpHost, { model = 'auto', thinking_mode: effort }: Args): Connection {
+function connectionFor(host: McpHost, { model = 'auto', thinking_mode: effort }: Args): Connection {
   const isRole = ['', 'auto', 'pro', 'flash'].includes(model);
   const connection = host.connect({
     ...(effort && { effort, expertEffort: effort }),
@@ -66,7 +66,7 @@ async function readImage(image: string, folder: string): Promise<Attachment> {
   return makeAttachment(image, await readNamedFile(path.resolve(folder, image), limits.pasteBytes));
 }
 
-export const debugTool = defineMcpTool({
+export const debugStepsTool = defineMcpTool({
   name: 'debug',
   description:
     'Lead an investigation of a fault in any language, a step a call: you read the code, and report findings and a hypothesis. After the last step an expert model reviews it all, unless you are certain. Runs nothing and changes no file of the workspace.',
@@ -86,7 +86,7 @@ export const debugTool = defineMcpTool({
     const goesOn = args.next_step_required ?? args.step_number < totalSteps;
 
     return redacted(redactor, async () => {
-      const connection = connect(client.host, args);
+      const connection = connectionFor(client.host, args);
       const kept =
         id !== undefined && id === client.latestInvestigation?.id ? client.latestInvestigation.attachments : [];
       const added = await Promise.all((args.images ?? []).map((image) => readImage(image, folder)));

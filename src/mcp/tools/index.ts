@@ -1,7 +1,7 @@
 import type { McpTool } from '../tool';
 import { breakpointTools } from './breakpoints';
 import { controlTools } from './control';
-import { debugTool } from './debug';
+import { debugStepsTool } from './debug';
 import { fixTools } from './fixes';
 import { inspectionTools } from './inspection';
 import { jobTools } from './jobs';
@@ -12,7 +12,7 @@ export const mcpTools: readonly McpTool[] = [
   ...breakpointTools,
   ...inspectionTools,
   ...measureTools,
-  debugTool,
+  debugStepsTool,
   ...fixTools,
   ...jobTools,
 ];

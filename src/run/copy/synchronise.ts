@@ -18,7 +18,7 @@ export interface SyncOptions {
   readonly isLayer: boolean;
 }
 
-const identityOf = ({ ino, birthtimeMs }: fs.Stats): string => `${ino} ${birthtimeMs}`;
+const inodeKey = ({ ino, birthtimeMs }: fs.Stats): string => `${ino} ${birthtimeMs}`;
 
 /** No program can change a file and keep its change time. */
 function stampOf(file: string): string {
@@ -49,14 +49,14 @@ export async function synchronise(plan: FolderEntry, folder: string, options: Sy
   const stats = fs.lstatSync(folder, { throwIfNoEntry: false });
   let present = new Set<string>();
   // In a layer, a folder that a run has made anew hides the original's.
-  if (stats?.isDirectory() && (plan.identity ?? identityOf(stats)) === identityOf(stats)) {
+  if (stats?.isDirectory() && (plan.identity ?? inodeKey(stats)) === inodeKey(stats)) {
     if (plan.kept) return;
     if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(folder, stats.mode | 0o700);
     present = new Set(fs.readdirSync(folder));
   } else {
     if (stats) await removeTree(folder);
     fs.mkdirSync(folder);
-    if (options.isLayer) plan.identity = identityOf(fs.lstatSync(folder));
+    if (options.isLayer) plan.identity = inodeKey(fs.lstatSync(folder));
   }
   for (const name of present) if (!plan.children.has(name)) await removeTree(folder + path.sep + name);
   for (const [name, entry] of plan.children) {

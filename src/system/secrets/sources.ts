@@ -31,7 +31,7 @@ const inHome = `.pgpass .netrc _netrc .npmrc .pypirc .my.cnf .git-credentials .a
 /** Where Docker and Podman put a container's secrets. */
 const mountedSecrets = '/run/secrets';
 
-function kindOf(file: string): SecretSource['kind'] | undefined {
+function sourceKind(file: string): SecretSource['kind'] | undefined {
   if (isSecretFile(file)) return 'secrets';
   if (settingsCode.test(file)) return 'settings';
   if (/\.(?:py|[cm]?[jt]s)$/.test(file)) return isTestPath(file) ? undefined : 'code';
@@ -51,7 +51,7 @@ export async function projectSources(root: string): Promise<{ sources: SecretSou
       const file = folder + entry.name;
       names.push(entry.name.split('.', 1)[0] ?? '');
       if (!entry.isDirectory()) {
-        const kind = skippedFile.test(entry.name) ? undefined : kindOf(file);
+        const kind = skippedFile.test(entry.name) ? undefined : sourceKind(file);
         if (kind) sources.push({ file: path.join(root, file), kind });
       } else if (depth < deepestFolder && folders.length < mostFolders && !skippedFolder.test(entry.name)) {
         folders.push({ folder: `${file}/`, depth: depth + 1 });

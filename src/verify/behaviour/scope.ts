@@ -37,7 +37,7 @@ const most = { filesRead: 300, files: 12, functions: 40 };
 const isSource = (file: string): boolean => watchedLanguageOf(file) !== undefined && !isTestFile(file);
 const mentions = (text: string, names: ReadonlySet<string>): boolean =>
   [...wordsIn(text)].some((word) => names.has(word));
-const holds = ({ file, firstLine, lastLine }: WatchedFunction, step: MarkedStatement): boolean =>
+const hasStep = ({ file, firstLine, lastLine }: WatchedFunction, step: MarkedStatement): boolean =>
   step.file === file && step.firstLine >= firstLine && step.lastLine <= lastLine;
 
 async function patchedFiles(patch: Patch, side: 'before' | 'after'): Promise<WatchedFile[]> {
@@ -122,7 +122,7 @@ export async function watchedCodeOf(candidate: RanCandidate): Promise<WatchedCod
     callers: new Set(callers.map(({ id }) => id)),
     oldTexts: new Map(oldChanged.map(({ id, text }) => [id, text])),
     edits: editsOf({ changes: patch.changes.filter(({ path }) => isSource(path)) }),
-    before: sideOf([...before, ...others], ids, (step) => oldChanged.some((callee) => holds(callee, step))),
-    after: sideOf(sources, ids, (step) => written.includes(step) || changed.some((callee) => holds(callee, step))),
+    before: sideOf([...before, ...others], ids, (step) => oldChanged.some((callee) => hasStep(callee, step))),
+    after: sideOf(sources, ids, (step) => written.includes(step) || changed.some((callee) => hasStep(callee, step))),
   };
 }

@@ -7,7 +7,7 @@ const isSyntaxError = (failure: Failure): boolean =>
   /^(Syntax|Indentation|Tab)Error$/.test(failure.type ?? '') && !/JSON/.test(failure.message);
 const isMissingName = (failure: Failure): boolean =>
   /^(Name|Reference|Attribute|Import|ModuleNotFound)Error$/.test(failure.type ?? '');
-const isAssertion = (failure: Failure): boolean =>
+const isFailedCheck = (failure: Failure): boolean =>
   /Assertion/.test(failure.type ?? '') || /^(assert |expect\()/.test(failure.message);
 
 /** The export or file that Node missed as it linked ES modules, which is before any of them runs. */
@@ -66,11 +66,11 @@ function isLaterOnStack(before: Failure, after: Failure, lines: PatchLines): boo
     if (!oldFrame) return true;
     const distance = lines.distance(oldFrame, newFrame);
     if (distance === undefined || (oldFrame.function !== newFrame.function && distance !== 0))
-      return !isAssertion(after);
+      return !isFailedCheck(after);
     if (distance !== 0 && !lines.isWritten(newFrame)) return distance > 0;
   }
   // On the same line of the same call. An assertion there says that the patch gave a wrong answer.
-  if (isAssertion(after) || newStack.length === 0) return false;
+  if (isFailedCheck(after) || newStack.length === 0) return false;
   return (
     isSecondTypo(before, after, lines) ||
     newStack.length < oldStack.length ||

@@ -75,12 +75,12 @@ export const checkRepeats: CheckStep = async (candidate, soFar) => {
   const hasChance = await usesChance(runner, after, patch);
   if (!hasChance && runs.length === 1 && removesUnknownName(symptoms.failures, lines)) return undefined;
   if (hang && after.durationMs > runner.timeoutMs / 2)
-    return found('doubt', 'With the fix, the command ends, but too near the time limit to tell a hang from slow work.');
+    return noted('doubt', 'With the fix, the command ends, but too near the time limit to tell a hang from slow work.');
   return repeatRuns(candidate, hasChance);
 };
 
 /** `wrong` is a patched run that went wrong, and is shown in place of the first. */
-function found(status: Check['status'], detail: string, wrong?: CopyRun): Findings {
+function noted(status: Check['status'], detail: string, wrong?: CopyRun): Findings {
   return { checks: [{ name: 'passes', status, detail }], ...(wrong && { after: reportOf(wrong) }) };
 }
 
@@ -147,13 +147,13 @@ async function repeatRuns(candidate: RanCandidate, hasChance: boolean): Promise<
     const patched = isSlow ? firstAfter : await runAfter();
     const unpatched = early ?? (await runBefore());
     if (isSlow && showsFailure(candidate, unpatched))
-      return found('passed', `${passes.check.detail} It is too slow to repeat, so it ran only once with the fix.`);
+      return noted('passed', `${passes.check.detail} It is too slow to repeat, so it ran only once with the fix.`);
     pairs += 1;
     if (showsFailure(candidate, unpatched)) failed += 1;
-    if (patched.timedOut) return found('doubt', `With the fix, run ${pairs} ${describeTimeout(patched)}`, patched);
+    if (patched.timedOut) return noted('doubt', `With the fix, run ${pairs} ${describeTimeout(patched)}`, patched);
     if (!passesAgain(candidate, patched)) {
       const detail = `The failure comes and goes: ${failed} of ${pairs} runs failed without the fix, and one failed with it.`;
-      return found('failed', detail, patched);
+      return noted('failed', detail, patched);
     }
     for (const id of failingTests(unpatched)) failsAnyway.add(id);
     for (const id of failingTests(patched)) failsPatched.add(id);
@@ -161,11 +161,11 @@ async function repeatRuns(candidate: RanCandidate, hasChance: boolean): Promise<
 
   const counts = `${failed} of ${pairs} runs failed without the fix, and none failed with it`;
   if (failed < pairs && luckOf(failed, pairs) > mostLuck)
-    return found('doubt', `The failure comes and goes without the fix too: ${counts}, which may be luck.`);
+    return noted('doubt', `The failure comes and goes without the fix too: ${counts}, which may be luck.`);
   const unsteady = [...failsPatched].filter((id) => !failsAnyway.has(id));
   if (unsteady.length > 0)
-    return found('doubt', `With the fix, ${list(unsteady)} fails on some runs, and never did before.`);
-  return found('passed', `${passes.check.detail} ${counts}.`);
+    return noted('doubt', `With the fix, ${list(unsteady)} fails on some runs, and never did before.`);
+  return noted('passed', `${passes.check.detail} ${counts}.`);
 }
 
 /** An unpatched run that lasts this long is not merely as slow as the patched one. */

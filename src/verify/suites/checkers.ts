@@ -8,7 +8,7 @@ import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
 import { flatMapAsync } from '../../system/lists';
 import { isBelow } from '../../system/project';
 import { Packages } from './packages';
-import { hasModule, interpreterOf } from './python';
+import { canImport, interpreterOf } from './python';
 import { argv, installedProgram, textBeforePatch, type SuiteSearch } from './suite';
 
 export interface Checker extends PlacedCommand {
@@ -102,7 +102,7 @@ const pythonSources = /\.pyi?$/;
 
 /** The tool in the project's own environment, which sees its packages, or else the one on PATH. */
 async function pythonTool(name: string, search: SuiteSearch): Promise<string[]> {
-  if (await hasModule(name, search)) return [interpreterOf(search), '-m', name];
+  if (await canImport(name, search)) return [interpreterOf(search), '-m', name];
   return [installedProgram(search.runner.project.root, name)];
 }
 

@@ -26,7 +26,7 @@ export function interpreterOf({ runner, run }: SuiteSearch): string {
 }
 
 /** Whether the project's Python can import a module. */
-export async function hasModule(name: string, search: SuiteSearch): Promise<boolean> {
+export async function canImport(name: string, search: SuiteSearch): Promise<boolean> {
   const question = `import importlib.util as u; raise SystemExit(0 if u.find_spec("${name}") else 3)`;
   const command = argv(interpreterOf(search), '-B', '-c', question);
   return (await search.runner.ask({ command, env: search.run.python?.env }, search.signal)) === 0;
@@ -45,7 +45,7 @@ async function find(search: SuiteSearch): Promise<Suite[]> {
 
   const python = interpreterOf(search);
   const env = run.python?.env;
-  const hasPytest = await hasModule('pytest', search);
+  const hasPytest = await canImport('pytest', search);
   const startedIn = run.python && pathWithin(runner.copy.root, run.python.cwd);
   const groups = groupByFolder(files, [...foldersWith(runner, settingsFile), startedIn || '.']);
 

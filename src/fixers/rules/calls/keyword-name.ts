@@ -24,7 +24,7 @@ const messages = [
 ];
 
 /** A count of these is a limit already, so `max_` adds nothing. `max_size` is not `size`. */
-const limits = nameSet('retries attempts tries redirects workers');
+const limitWords = nameSet('retries attempts tries redirects workers');
 
 const countPrefix = /^(?:n|num|number_of)_(?=\w+s$)/;
 
@@ -85,7 +85,7 @@ async function renamedParameter(
       merelyExtends(required.name, name, 'start') ||
       lastName(field(call.keywords.get(name), 'value')) === required.name);
   const [longer, rival] = open.filter((other) => addedWords(name, other.name));
-  const isLimit = limits.has(name) && !rival && longer?.name === `max_${name}`;
+  const isLimit = limitWords.has(name) && !rival && longer?.name === `max_${name}`;
   // Where `coats` is a number already, `num_coats` says no more.
   const counted = open.find(
     (other) =>

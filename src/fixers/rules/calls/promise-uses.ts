@@ -204,7 +204,7 @@ async function givenTo(flow: Flow, { node, keys }: Carrier, call: CallSite): Pro
     return [{ node: holder, keys: [anyKey, '1', ...keys.slice(1)] }];
   if (readsValue.test(callee.text)) return keys.length === 0 ? ['needed'] : [];
   const name = await parameterFor(flow, call, node);
-  return name ? storedIn(name, { keys, isShared: true }) : lost(keys);
+  return name ? storedIn(name, { keys, isShared: true }) : ifLost(keys);
 }
 
 /** The name or pattern that takes an argument, in the one function that the call reaches. */
@@ -223,7 +223,7 @@ async function parameterFor(
   return bound?.type === 'object_pattern' ? bound : descendantsOf(bound, 'identifier')[0];
 }
 
-const lost = (keys: readonly string[]): NextUse[] => (keys.some((key) => key !== anyKey) ? ['lost'] : []);
+const ifLost = (keys: readonly string[]): NextUse[] => (keys.some((key) => key !== anyKey) ? ['lost'] : []);
 
 /** The uses of a collection or record that holds the promise. */
 async function takenFrom(flow: Flow, { node, keys }: Carrier, parent: SyntaxNode): Promise<NextUse[]> {
@@ -243,7 +243,7 @@ async function takenFrom(flow: Flow, { node, keys }: Carrier, parent: SyntaxNode
     const user = callTaking(definition);
     if (user?.name === 'map') return [{ node: user.node, keys: [anyKey, ...keys] }];
     const callers = definition ? await callersOf(flow, definition) : [];
-    return callers.length > 0 ? callers.map((call) => ({ node: call.node, keys })) : lost(keys);
+    return callers.length > 0 ? callers.map((call) => ({ node: call.node, keys })) : ifLost(keys);
   }
   return lookedUpIn(parent, keys);
 }
@@ -251,7 +251,7 @@ async function takenFrom(flow: Flow, { node, keys }: Carrier, parent: SyntaxNode
 /** A key or a method of that collection or record. */
 function lookedUpIn(parent: SyntaxNode, keys: readonly string[]): NextUse[] {
   const inner = keys.slice(1);
-  if (!isKind(parent, 'member', 'subscript')) return parent.type === 'expression_statement' ? [] : lost(keys);
+  if (!isKind(parent, 'member', 'subscript')) return parent.type === 'expression_statement' ? [] : ifLost(keys);
   const method = callOf(parent);
   const itemAt = (node: SyntaxNode, name = anyKey): NextUse[] =>
     isKey(name, keys) ? [{ node, keys: inner, isShared: true }] : [];
@@ -261,5 +261,5 @@ function lookedUpIn(parent: SyntaxNode, keys: readonly string[]): NextUse[] {
     return [{ node: method.node, keys: [anyKey, ...inner] }];
   if (/^(?:items|entries)$/.test(method.name)) return [{ node: method.node, keys: [anyKey, '1', ...inner] }];
   if (method.name === 'join') return ['needed'];
-  return /^(?:push|unshift|append|add|set|has|delete|clear|keys)$/.test(method.name) ? [] : lost(keys);
+  return /^(?:push|unshift|append|add|set|has|delete|clear|keys)$/.test(method.name) ? [] : ifLost(keys);
 }

@@ -7,9 +7,9 @@ import { gather, lazy, listOf, unknown, type MappingEntry, type Flow, type Value
 const dataFileName = /[\w-]\.(?:jsonl?|ndjson|[ct]sv|toml|ya?ml)$/i;
 const mostItems = 40;
 
-type Format = 'json' | 'toml' | 'yaml';
+type DataFormat = 'json' | 'toml' | 'yaml';
 
-async function parserOf(format: Format): Promise<(text: string) => unknown> {
+async function parserOf(format: DataFormat): Promise<(text: string) => unknown> {
   if (format === 'toml') return (await import('smol-toml')).parse;
   return format === 'yaml' ? (await import('../../../languages/yaml')).parseYaml : JSON.parse;
 }
@@ -23,7 +23,7 @@ export function dataFilesAmong(values: readonly Value[]): Value[] {
 }
 
 /** What parsing a file or a literal text gives. */
-export function parseData(flow: Flow, sources: readonly Value[], format: Format | 'csv'): Promise<Value[]> {
+export function parseData(flow: Flow, sources: readonly Value[], format: DataFormat | 'csv'): Promise<Value[]> {
   return gather(sources, async (source) => {
     const literal = source.kind === 'text' ? source.text : undefined;
     const [name, text] = source.kind === 'file' ? await readNamed(flow, source.name) : [literal, literal];

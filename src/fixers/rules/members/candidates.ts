@@ -55,7 +55,7 @@ export async function candidatesFor(input: RuleInput, miss: Miss): Promise<Candi
     stored.some((shape) => shape.complete) || (recorded?.complete ?? (declared.complete && names.length > 0));
   const isGuess = names.length === 0;
   const isEmptyObject = isGuess && !codeOf(lookup.node).isPython && holders.some(({ kind }) => kind === 'mapping');
-  if (!complete && !isEmptyObject) names.push(...(await likelyNames(input, lookup, isGuess)));
+  if (!complete && !isEmptyObject) names.push(...(await usedNames(input, lookup, isGuess)));
   if (suggested !== undefined && !hasName({ names }, suggested)) names.push({ name: suggested });
   return {
     names: await withSignatures(input, lookup, holders, names),
@@ -117,7 +117,7 @@ function optionNames(code: Code): KnownName[] {
 }
 
 /** What the file uses on the same receiver; and for a value of unknown type, what values in reach have. */
-async function likelyNames(input: RuleInput, lookup: Lookup, isGuess: boolean): Promise<KnownName[]> {
+async function usedNames(input: RuleInput, lookup: Lookup, isGuess: boolean): Promise<KnownName[]> {
   const { flow, codebase } = input;
   const code = codeOf(lookup.node);
   const { text } = lookup.receiver;

@@ -13,7 +13,7 @@ import { inPlaces } from '../wording';
 const saysRemoved = (message: string): boolean =>
   /(?<![\w.'"`])(?:removed|deprecated|renamed|replaced|no longer|instead)(?![\w'"`]|\.\w| is not)/i.test(message);
 const successor = String.raw`['"\x60]?(?<successor>[A-Za-z_$][\w$]*(?:\.[\w$]+)*)(?:\(\)|=)?['"\x60]?`;
-const advice = [
+const successorHints = [
   new RegExp(String.raw`\b[Uu]se (?:the )?${successor}(?: \w+)? (?:instead|by itself)`),
   new RegExp(
     String.raw`\b(?:renamed(?: to)?|replaced (?:by|with)|in favou?r of|[Uu]se) ${successor}(?:[.,;]?$|[.,;] | in )`,
@@ -61,7 +61,7 @@ const nameOf = (node: SyntaxNode): string => field(node, 'name')?.text ?? lastNa
 /** `told` is the part of the message that names what is gone. */
 function readSuccessor({ failure }: RuleInput): { told: string; successor?: string } | undefined {
   const message = failure.message.slice(0, 2_000);
-  const stated = advice.map((pattern) => pattern.exec(message)).find(Boolean);
+  const stated = successorHints.map((pattern) => pattern.exec(message)).find(Boolean);
   if (saysRemoved(message)) return { told: message.slice(0, stated?.index), successor: stated?.groups?.successor };
   const { name = '' } = readMessage(failure, [/(?:has no attribute|cannot import name) '(?<name>\w+)'/]);
   const known = standardSuccessor(name, message);

@@ -6,7 +6,7 @@ import { codeOf } from '../code/trees';
 import { lineageOf, ownMembers } from '../flow/classes';
 import { columnsOf } from '../flow/data-files';
 import type { Flow, Value } from '../flow/values';
-import { isLiteral } from '../scopes/scopes';
+import { isData } from '../scopes/scopes';
 import { joinMembers, listedMembers, unknownMembers, type Members } from './members';
 import { membersOfModuleFile } from './modules';
 
@@ -53,7 +53,7 @@ export async function shapeOfClass(flow: Flow, node: SyntaxNode): Promise<Member
   const own = classes.map((item): Members => ({
     names: ownMembers(item).map(({ name, kind, value }) => ({
       name,
-      callable: kind === 'method' || (isLiteral(value) ? false : undefined),
+      callable: kind === 'method' || (isData(value) ? false : undefined),
     })),
     complete: !dynamicMembers.test(item.text),
   }));

@@ -25,7 +25,7 @@ export interface Rename {
 const leastLikeness = 0.8;
 const mostLinePairs = 400;
 const mostSiblings = 200;
-const isName = (token = ''): boolean => /^[\p{L}_$]/u.test(token);
+const isWord = (token = ''): boolean => /^[\p{L}_$]/u.test(token);
 const tokensOf = (text: string): string[] => text.match(/[\p{L}\p{N}_$]+|\S/gu) ?? [];
 
 /** The share of the longer text's words and signs that the other has too. */
@@ -42,7 +42,7 @@ function swappedNames(before: string, after: string): [string, string][] {
   const swaps = old.flatMap((token, index): [string, string][] =>
     token === fresh[index] ? [] : [[token, fresh[index] ?? '']],
   );
-  return old.length === fresh.length && swaps.flat().every(isName) ? swaps : [];
+  return old.length === fresh.length && swaps.flat().every(isWord) ? swaps : [];
 }
 
 /** Pairs of a removed and an added line that stand in one place. Lines count from 1. */

@@ -1,7 +1,7 @@
 import { isKind, nodeTypes } from '../../../languages';
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { isLiteral, newScope, runnerOf, visitsIn, type Reader, type Scope, type Visit } from './scopes';
+import { isData, newScope, runnerOf, visitsIn, type Reader, type Scope, type Visit } from './scopes';
 
 const nameType = /^(?:identifier|shorthand_property_identifier(?:_pattern)?)$/;
 const targetGroup = /^(?:formal_parameters|object_pattern|array_pattern|rest_pattern)$/;
@@ -11,7 +11,7 @@ const blockType = /^(?:statement_block|for_statement|switch_body)$/;
 /** Whether a value is a function, where its syntax shows that. */
 export function isCallable(value: SyntaxNode | undefined): boolean | undefined {
   if (withParameters.includes(value?.type ?? '') || isKind(value, 'class')) return true;
-  return isLiteral(value) ? false : undefined;
+  return isData(value) ? false : undefined;
 }
 
 export const readJavaScript: Reader = (node, visit) => {

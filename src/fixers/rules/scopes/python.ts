@@ -1,7 +1,7 @@
 import { isKind } from '../../../languages';
 import { childrenOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { isLiteral, newScope, runnerOf, visitsIn, type Reader, type Scope, type Visit } from './scopes';
+import { isData, newScope, runnerOf, visitsIn, type Reader, type Scope, type Visit } from './scopes';
 
 const targetGroup =
   /^(?:pattern_list|tuple|list|parenthesized_expression|as_pattern_target|parameters|lambda_parameters|(?:tuple|list|list_splat|dictionary_splat)_pattern|list_splat)$/;
@@ -49,7 +49,7 @@ function readBinding(node: SyntaxNode, scope: Scope): Visit[] | undefined {
     case 'for_statement':
       return [bind('left', scope, 'loop', field(node, 'right')?.endIndex ?? 0), ...rest(scope, 'left')];
     case 'assignment': {
-      const callable = isLiteral(field(node, 'right')) ? false : undefined;
+      const callable = isData(field(node, 'right')) ? false : undefined;
       return [bind('left', scope, 'variable', node.endIndex, callable), use('type', 'type'), use('right')];
     }
     case 'named_expression':

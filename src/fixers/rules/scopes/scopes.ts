@@ -123,6 +123,6 @@ export function visitsIn(node: SyntaxNode, scope: Scope): Visits {
 }
 
 /** Whether a value's syntax shows that it is data, which cannot be called. */
-export const isLiteral = (value: SyntaxNode | undefined): boolean =>
+export const isData = (value: SyntaxNode | undefined): boolean =>
   isKind(value, 'string', 'number', 'sequence', 'mapping', 'comprehension') ||
   /^(?:true|false|regex|binary_operator)$/.test(value?.type ?? '');

@@ -34,7 +34,7 @@ function renaming({ failure, file, line }: RuleInput): Suggestion[] {
   const isNative = failure.language === 'c' || failure.language === 'cpp';
   // gcc reports an undeclared name once for a whole function.
   const last = isNative ? file.lines.findIndex((text, index) => index >= line - 1 && text.startsWith('}')) + 1 : line;
-  const replacements = wordsIn(file, written, line, Math.max(line, last)).map((range) => replace(range, meant));
+  const replacements = placesOfWord(file, written, line, Math.max(line, last)).map((range) => replace(range, meant));
   return replacements.length > 0
     ? [{ label: `write \`${meant}\` for \`${written}\``, replacements, sure: isTypoFor(written, meant) }]
     : [];
@@ -56,7 +56,7 @@ function literal({ failure, file, line }: RuleInput): Suggestion[] {
 }
 
 /** Where a word stands in some lines, outside strings and comments. */
-function wordsIn(file: SourceFile, word: string, first: number, last: number): { start: number; end: number }[] {
+function placesOfWord(file: SourceFile, word: string, first: number, last: number): { start: number; end: number }[] {
   const from = offsetOf(file.text, first);
   const pattern = new RegExp(
     String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*|/\*[^]*?\*/|${wordPattern(word).source}`,

@@ -79,10 +79,10 @@ function isDispensable(context: MaskingContext, reference: Node, statement: Node
   }
   const isLoopVariable = (node: Node): boolean => node.field === 'left' && isLoopHeader(node.parent);
   if (/unpack/.test(errorText) || [access, ...access.ancestors()].some(isLoopVariable)) return true;
-  return isField(reference) && isKept(access.children[0]) && !absentValue.test(errorText);
+  return isOwnField(reference) && isKept(access.children[0]) && !absentValue.test(errorText);
 }
 
-function isField(reference: Node): boolean {
+function isOwnField(reference: Node): boolean {
   const access = accessOf(reference);
   const isVariableIndex = isSubscript(access) && !isString(reference);
   return access !== reference && !isVariableIndex && access.field !== 'function' && !isCall(reference.parent);
@@ -93,9 +93,9 @@ function isRewritten(context: MaskingContext, missing: readonly Node[], fresh: r
   const isBlamed = (word: string): boolean =>
     context.reportedWords.has(word) && !context.errorText.includes(`.${word}.`);
   const losesField =
-    !context.covered && missing.some((node) => isField(node) && node.text !== 'length' && !isBlamed(keyText(node)));
+    !context.covered && missing.some((node) => isOwnField(node) && node.text !== 'length' && !isBlamed(keyText(node)));
   const bringsField = fresh.some(
-    (node) => isField(node) || !node.ancestors().some((call) => call.calledName === node.text),
+    (node) => isOwnField(node) || !node.ancestors().some((call) => call.calledName === node.text),
   );
   return fresh.length > 0 && (!losesField || bringsField);
 }

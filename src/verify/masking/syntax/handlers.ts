@@ -14,10 +14,10 @@ export interface Handler {
   readonly guarded: Node | undefined;
 }
 
-const everything = /^(BaseException|Exception|Throwable|RuntimeException|Error)$/;
+const broadErrors = /^(BaseException|Exception|Throwable|RuntimeException|Error)$/;
 
 function narrowed(names: string[]): string[] {
-  return names.some((name) => everything.test(name)) ? [] : names;
+  return names.some((name) => broadErrors.test(name)) ? [] : names;
 }
 
 function pythonClause(node: Node): Handler {
@@ -62,5 +62,5 @@ export function pickedErrors(condition: Node): string[] {
   return condition
     .walk()
     .map((node) => scalarOf(node) ?? (node.children.length === 0 ? node.text : ''))
-    .filter((word) => /^(E[A-Z_]{3,}|[A-Z]\w+(Error|Exception)|[45]\d\d)$/.test(word) && !everything.test(word));
+    .filter((word) => /^(E[A-Z_]{3,}|[A-Z]\w+(Error|Exception)|[45]\d\d)$/.test(word) && !broadErrors.test(word));
 }

@@ -3,31 +3,31 @@ import { isKind } from '../../../languages';
 import type { NodeKind } from '../../../languages/support';
 import type { Assignment, Node } from './node';
 
-function ofKind(...kinds: NodeKind[]): (node: Node | undefined) => boolean {
+function kindTest(...kinds: NodeKind[]): (node: Node | undefined) => boolean {
   return (node) => isKind(node, ...kinds);
 }
 
-export const isFunction = ofKind('function', 'lambda');
-export const isClass = ofKind('class');
-export const isType = ofKind('class', 'type');
-export const isBlock = ofKind('block');
-export const isCall = ofKind('call');
-export const isLoop = ofKind('loop');
-export const isReturn = ofKind('return');
-export const isJump = ofKind('return', 'jump');
-export const isName = ofKind('name');
-export const isMember = ofKind('member');
-export const isSubscript = ofKind('subscript');
-export const isSequence = ofKind('sequence');
-export const isMapping = ofKind('mapping');
-export const isAssignment = ofKind('assignment');
-export const isDeclaration = ofKind('declaration');
-export const isQuoted = ofKind('string');
-export const isCatch = ofKind('catch');
-export const isAwait = ofKind('await');
+export const isFunction = kindTest('function', 'lambda');
+export const isClass = kindTest('class');
+export const isType = kindTest('class', 'type');
+export const isBlock = kindTest('block');
+export const isCall = kindTest('call');
+export const isLoop = kindTest('loop');
+export const isReturn = kindTest('return');
+export const isJump = kindTest('return', 'jump');
+export const isName = kindTest('name');
+export const isMember = kindTest('member');
+export const isSubscript = kindTest('subscript');
+export const isSequence = kindTest('sequence');
+export const isMapping = kindTest('mapping');
+export const isAssignment = kindTest('assignment');
+export const isDeclaration = kindTest('declaration');
+export const isQuoted = kindTest('string');
+export const isCatch = kindTest('catch');
+export const isAwait = kindTest('await');
 
 /** A loop, or the `for` part of a comprehension or of a loop in Go. */
-export const isLoopHeader = ofKind('loop', 'loopClause');
+export const isLoopHeader = kindTest('loop', 'loopClause');
 export const isLoopExit = (node: Node): boolean => isJump(node) && !node.type.startsWith('continue');
 
 export function isStatement(node: Node): boolean {

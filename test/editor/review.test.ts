@@ -249,7 +249,7 @@ describe('a decision', () => {
     const { window, consent, send, post } = await revisable([]);
     await consent('skip');
     await send('accept');
-    vi.mocked(verifyGivenPatch).mockImplementationOnce(async (_request, _ports, signal) => {
+    vi.spyOn(engineInWorker, 'verifyGivenPatch').mockImplementationOnce(async (_request, _ports, signal) => {
       void post('cancel');
       throw signal!.reason;
     });

@@ -4,7 +4,7 @@ import type { Redactor } from '../system/redaction';
 import { budgetFrom } from './budget';
 import type { EngineEvent } from './events';
 import { Meter } from './models/meter';
-import { ModelGate } from './models/model-gate';
+import type { GateParts, ModelGate } from './models/model-gate';
 import type { Ports } from './ports';
 import { redactorFor, type ProgramSecrets } from './redactor';
 import type { InvestigationRequest } from './request';
@@ -48,10 +48,10 @@ export async function openContext(
     ports.expert && !ports.pack
       ? { modelCalls: Math.min(2, Math.floor(modelCalls / 4)), tokens: tokens / 4 }
       : undefined;
-  const model = ports.model
-    ? new ModelGate(ports.model, { ...shared, price: ports.prices?.model, reserve })
-    : undefined;
-  const expert = ports.expert ? new ModelGate(ports.expert, { ...shared, price: ports.prices?.expert }) : undefined;
+  const gated = async (given: Ports['model'], own: Partial<GateParts>): Promise<ModelGate | undefined> =>
+    given ? new (await import('./models/model-gate')).ModelGate(given, { ...shared, ...own }) : undefined;
+  const model = await gated(ports.model, { price: ports.prices?.model, reserve });
+  const expert = await gated(ports.expert, { price: ports.prices?.expert });
   const report = (message: string): void => emit({ kind: 'progress', message });
   return { ...shared, ports, report, timeline, model, expert, signal };
 }

@@ -4,8 +4,8 @@ export function remember<Key, Value>(
   key: Key,
   make: () => Value,
 ): Value {
-  const value = cache.get(key) ?? make();
-  cache.set(key, value);
+  let value = cache.get(key);
+  if (value === undefined) cache.set(key, (value = make()));
   return value;
 }
 

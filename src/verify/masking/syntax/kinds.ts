@@ -1,10 +1,11 @@
 // Questions about syntax that have one answer in all our grammars.
-import { isKind } from '../../../languages';
+import { isKind, nodeTypes } from '../../../languages';
 import type { NodeKind } from '../../../languages/support';
 import type { Assignment, Node } from './node';
 
 function kindTest(...kinds: NodeKind[]): (node: Node | undefined) => boolean {
-  return (node) => isKind(node, ...kinds);
+  const types = new Set(nodeTypes(...kinds));
+  return (node) => types.has(node?.type ?? '');
 }
 
 export const isFunction = kindTest('function', 'lambda');

@@ -119,7 +119,7 @@ export class Node {
   /** The last name of the callee, without type arguments. */
   get calledName(): string {
     const { callee } = this;
-    return lastWord(callee.endsWith('>') ? callee.slice(0, callee.indexOf('<')) : callee);
+    return callee && lastWord(callee.endsWith('>') ? callee.slice(0, callee.indexOf('<')) : callee);
   }
 
   get arguments(): readonly Node[] {

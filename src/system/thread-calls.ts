@@ -4,28 +4,28 @@ type Callable = (...args: never[]) => unknown;
 type Lent = Callable | AbortSignal;
 
 /** Stands in the arguments for what cannot be copied. `lent` lists these, so that no data is mistaken for one. */
-interface Token {
+interface LentToken {
   readonly id: number;
   readonly isSignal: boolean;
 }
 
-interface Call {
+interface ThreadCall {
   readonly id: number;
   readonly target: number;
   readonly args: readonly unknown[];
   readonly lent: ReadonlySet<unknown>;
 }
 
-interface Thrown extends Partial<Pick<TracefixError, 'code' | 'nextStep' | 'stack'>> {
+interface SentError extends Partial<Pick<TracefixError, 'code' | 'nextStep' | 'stack'>> {
   readonly message: string;
 }
 
-type Answer = { readonly answers: number } & ({ readonly value: unknown } | { readonly thrown: Thrown });
-type Message = Call | Answer | { readonly aborts: number };
+type CallAnswer = { readonly answers: number } & ({ readonly value: unknown } | { readonly thrown: SentError });
+type ThreadMessage = ThreadCall | CallAnswer | { readonly aborts: number };
 
-interface Port {
-  postMessage(message: Message): void;
-  on(event: 'message', listener: (message: Message) => void): unknown;
+interface ThreadPort {
+  postMessage(message: ThreadMessage): void;
+  on(event: 'message', listener: (message: ThreadMessage) => void): unknown;
 }
 
 /** A copy of plain data, in which `replace` has had its say on every part. Parts that hold no change are not copied. */
@@ -40,12 +40,12 @@ function mapDeeply(value: unknown, replace: (part: unknown) => unknown): unknown
   return Array.isArray(value) ? after.map(([, part]) => part) : Object.fromEntries(after);
 }
 
-function toThrown(error: unknown): Thrown {
+function toSentError(error: unknown): SentError {
   if (error instanceof TracefixError) return { code: error.code, message: error.message, nextStep: error.nextStep };
   return { message: describeError(error), stack: error instanceof Error ? error.stack : undefined };
 }
 
-function fromThrown({ code, message, nextStep = '', stack }: Thrown): Error {
+function fromSentError({ code, message, nextStep = '', stack }: SentError): Error {
   return code ? new TracefixError(code, message, nextStep) : Object.assign(new Error(message), { stack });
 }
 
@@ -56,12 +56,12 @@ function fromThrown({ code, message, nextStep = '', stack }: Thrown): Error {
 export class ThreadCalls {
   private readonly functions = new Map<number, Callable>();
   private readonly borrowedSignals = new Map<number, AbortController>();
-  private readonly waiting = new Map<number, (answer: Answer) => void>();
+  private readonly waiting = new Map<number, (answer: CallAnswer) => void>();
   private lastId = 0;
 
   /** `main` answers the other end's `call`. */
   constructor(
-    private readonly port: Port,
+    private readonly port: ThreadPort,
     main?: Callable,
   ) {
     if (main) this.functions.set(0, main);
@@ -75,7 +75,7 @@ export class ThreadCalls {
   /** Calls the other end's `main`, or the function that it has lent as `target`. */
   async call(given: readonly unknown[], target = 0): Promise<unknown> {
     const id = ++this.lastId;
-    const lent = new Map<Token, Lent>();
+    const lent = new Map<LentToken, Lent>();
     const args = mapDeeply(given, (part) => {
       if (typeof part !== 'function' && !(part instanceof AbortSignal)) return undefined;
       const token = { id: ++this.lastId, isSignal: part instanceof AbortSignal };
@@ -85,14 +85,14 @@ export class ThreadCalls {
     const ended = new AbortController();
     try {
       for (const [token, part] of lent) this.lend(token, part, ended.signal);
-      const answer = await new Promise<Answer>((resolve) => {
+      const answer = await new Promise<CallAnswer>((resolve) => {
         this.waiting.set(id, resolve);
         this.port.postMessage({ id, target, args, lent: new Set(lent.keys()) });
       });
       if ('value' in answer) return answer.value;
       // The reason for a cancel never leaves its thread.
       for (const part of lent.values()) if (part instanceof AbortSignal) part.throwIfAborted();
-      throw fromThrown(answer.thrown);
+      throw fromSentError(answer.thrown);
     } finally {
       ended.abort();
       this.waiting.delete(id);
@@ -102,31 +102,33 @@ export class ThreadCalls {
 
   /** The other end is gone. What it had asked for is cancelled, and what it was asked fails with `error`. */
   close(error: Error): void {
-    for (const [id, settle] of this.waiting) settle({ answers: id, thrown: toThrown(error) });
+    for (const [id, settle] of this.waiting) settle({ answers: id, thrown: toSentError(error) });
     for (const controller of this.borrowedSignals.values()) controller.abort();
   }
 
-  private lend({ id }: Token, part: Lent, until: AbortSignal): void {
+  private lend({ id }: LentToken, part: Lent, until: AbortSignal): void {
     if (!(part instanceof AbortSignal)) return void this.functions.set(id, part);
     part.throwIfAborted();
     part.addEventListener('abort', () => this.port.postMessage({ aborts: id }), { signal: until });
   }
 
-  private borrow({ id, isSignal }: Token): Lent {
+  private borrow({ id, isSignal }: LentToken): Lent {
     if (!isSignal) return (...args) => this.call(args, id);
     const controller = new AbortController();
     this.borrowedSignals.set(id, controller);
     return controller.signal;
   }
 
-  private async answer({ id, target, args, lent }: Call): Promise<void> {
-    const borrowed = mapDeeply(args, (part) => (lent.has(part) ? this.borrow(part as Token) : undefined)) as never[];
+  private async answer({ id, target, args, lent }: ThreadCall): Promise<void> {
+    const borrowed = mapDeeply(args, (part) =>
+      lent.has(part) ? this.borrow(part as LentToken) : undefined,
+    ) as never[];
     try {
       this.port.postMessage({ answers: id, value: await this.functions.get(target)?.(...borrowed) });
     } catch (error) {
-      this.port.postMessage({ answers: id, thrown: toThrown(error) });
+      this.port.postMessage({ answers: id, thrown: toSentError(error) });
     } finally {
-      for (const token of lent as ReadonlySet<Token>) this.borrowedSignals.delete(token.id);
+      for (const token of lent as ReadonlySet<LentToken>) this.borrowedSignals.delete(token.id);
     }
   }
 }

@@ -1,13 +1,15 @@
 import { SHARE_ENV, Worker } from 'node:worker_threads';
 import { engineWorkerPath } from '../system/assets';
+import { addRecognised, recognisedIn } from '../system/redaction';
 import { ThreadCalls } from '../system/thread-calls';
-import type { Engine } from './worker';
+import type { Engine, HostSecrets } from './worker';
 
 /** A cancelled job has this long to end its processes and remove its copy. After that the watchdog does it. */
 const windUpMs = 3_000;
 /** Longer than the watchdog and the sandbox's helper stay, since only the thread that started them can collect them. */
 const idleMs = 10_000;
 
+const secrets: HostSecrets = { recognised: recognisedIn, add: addRecognised };
 let current: EngineThread | undefined;
 
 class EngineThread {
@@ -29,7 +31,7 @@ class EngineThread {
     clearTimeout(this.idleTimer);
     this.running += 1;
     try {
-      return await this.calls.call([name, ...args]);
+      return await this.calls.call([name, secrets, ...args]);
     } finally {
       signal?.removeEventListener('abort', onCancel);
       clearTimeout(windUpTimer);

@@ -1,5 +1,6 @@
 // The thread that in-worker.ts starts.
 import { parentPort } from 'node:worker_threads';
+import { addRecognised, recognisedIn } from '../system/redaction';
 import { ThreadCalls } from '../system/thread-calls';
 
 /** The work that reads, parses or runs the project. */
@@ -14,8 +15,19 @@ const jobs = {
 
 export type Engine = { readonly [Name in keyof typeof jobs]: Awaited<ReturnType<(typeof jobs)[Name]>> };
 
-async function run(name: keyof Engine, ...args: [never, never, never]): Promise<unknown> {
-  return (await jobs[name]())(...args);
+/** The host keeps the secrets that either thread has recognised, since a record may be saved again after this one has ended. */
+export interface HostSecrets {
+  readonly recognised: typeof recognisedIn;
+  readonly add: (recognised: typeof recognisedIn) => unknown;
+}
+
+async function run(name: keyof Engine, secrets: HostSecrets, ...args: [never, never, never]): Promise<unknown> {
+  addRecognised(secrets.recognised);
+  try {
+    return await (await jobs[name]())(...args);
+  } finally {
+    await secrets.add(recognisedIn);
+  }
 }
 
 if (parentPort) new ThreadCalls(parentPort, run);

@@ -36,7 +36,16 @@ export interface RedactorOptions {
 const mostPasses = 8;
 const mostRecognised = 2_000;
 // The history and the report have redactors of their own, which must know what was recognised in the project's code.
-const recognisedIn = new Map<string, Map<string, Reach>>();
+export const recognisedIn = new Map<string, Map<string, Reach>>();
+
+/** Takes in the `recognisedIn` of another thread. */
+export function addRecognised(others: typeof recognisedIn): void {
+  for (const [root, values] of others) {
+    const own = remember(recognisedIn, root, () => values);
+    // Only the narrowest reach can widen, once the value is seen as data.
+    for (const [value, reach] of values) if ((own.get(value) ?? 'quoted') === 'quoted') own.set(value, reach);
+  }
+}
 
 export async function createRedactor({
   root,

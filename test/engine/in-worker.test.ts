@@ -1,8 +1,9 @@
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { showingWaits } from '../../src/editor/review/waiting';
-import type { Engine } from '../../src/engine/api';
+import { emptyResult, type Engine } from '../../src/engine/api';
 import { engineInWorker } from '../../src/engine/api/in-worker';
 import { makeFailure } from '../../src/failures';
+import { createRedactor } from '../../src/system/redaction';
 import { makeFolder } from '../support/folders';
 import { errorReply, toolReply } from '../support/scripted-model';
 import { analysis, investigateShop, tryRightFix, wrongFix } from './shop';
@@ -46,4 +47,34 @@ test('a job that does not answer a cancel is ended, and the next job gets a new 
   };
   await expect(engine.investigate(request, { model: deaf }, cancel.signal)).rejects.toBe('Stop');
   expect(await engine.investigate(request, {}, new AbortController().signal)).toMatchObject({ outcome: 'no-fix' });
+});
+
+/** Only the code says that the value is a password, and the failure prints it bare. */
+function bareSecret() {
+  const secret = 'blue-staple-77';
+  const login = `server.login("kim", "${secret}")`;
+  const root = makeFolder({ 'mail.py': `def send(server):\n    ${login}\n    server.quit()\n` });
+  const frames = [{ file: `${root}/mail.py`, line: 3, function: 'send', library: false }];
+  const failure = makeFailure({ language: 'python', type: 'OSError', message: `${secret} was refused`, frames });
+  return { secret, login, root, request: { project: { root, overlay: new Map() }, recipe: null, failure } };
+}
+
+test('a secret that the worker found in the code stays hidden on the host, and in the next worker', async () => {
+  const { secret, root, request } = bareSecret();
+  expect((await createRedactor({ root })).redact(secret)).toBe(secret);
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const result = await engine.investigate(request, {}, new AbortController().signal);
+  expect(JSON.stringify(await engineInWorker.saveInvestigation(request, result))).not.toContain(secret);
+  // The idle worker ends.
+  vi.runAllTimers();
+  expect(JSON.stringify(await engineInWorker.saveInvestigation(request, result))).not.toContain(secret);
+  expect((await createRedactor({ root })).redact(secret)).not.toBe(secret);
+});
+
+test('a secret that the host found is hidden by the worker', async () => {
+  const { secret, login, root, request } = bareSecret();
+  (await createRedactor({ root })).redact(login);
+  const record = await engineInWorker.saveInvestigation(request, emptyResult('no-fix', 'None.'));
+  expect(JSON.stringify(record)).not.toContain(secret);
 });

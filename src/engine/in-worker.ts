@@ -4,8 +4,11 @@ import { addRecognised, recognisedIn } from '../system/redaction';
 import { ThreadCalls } from '../system/thread-calls';
 import type { Engine, HostSecrets } from './worker';
 
-/** A cancelled job has this long to end its processes and remove its copy. After that the watchdog does it. */
-const windUpMs = 3_000;
+/**
+ * A cancelled job has this long to end its processes and remove its copy. After that the watchdog does it.
+ * It is longer than `runCommand` gives the user's own program to tidy up.
+ */
+const windUpMs = 5_000;
 /** Longer than the watchdog and the sandbox's helper stay, since only the thread that started them can collect them. */
 const idleMs = 10_000;
 

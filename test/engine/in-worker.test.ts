@@ -78,3 +78,17 @@ test('a secret that the host found is hidden by the worker', async () => {
   const record = await engineInWorker.saveInvestigation(request, emptyResult('no-fix', 'None.'));
   expect(JSON.stringify(record)).not.toContain(secret);
 });
+
+test('a cancelled program that ignores Ctrl+C is gone when its job ends', async () => {
+  const program = `import os, signal, time
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+print(os.getpid(), flush=True)
+time.sleep(60)`;
+  const root = makeFolder({ 'main.py': program });
+  const recipe = { command: { kind: 'argv', argv: ['python3', 'main.py'] }, cwd: root, env: {} } as const;
+  const cancel = new AbortController();
+  const options = { root, timeoutMs: 60_000, onOutput: (text: string) => cancel.abort(Number(text)) };
+  await expect(engineInWorker.findHang(recipe, options, cancel.signal)).rejects.toBeGreaterThan(0);
+  // A zombie would still take the signal.
+  expect(() => process.kill(cancel.signal.reason, 0)).toThrow('ESRCH');
+});

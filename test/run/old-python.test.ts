@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { readRefusals } from '../../src/run/containment/refusals';
@@ -7,12 +7,14 @@ import { describeAccess } from '../../src/system/access';
 import { makeFolder } from '../support/folders';
 
 const probes = path.resolve('src/probes/python');
+const executable = 'C:\\Zoë\\"old"\\python';
 
 /** Starts up as Python 3.8 would. The program prints the probes that it met, and a value from its own sitecustomize. */
 function runAsOldPython(variables: Record<string, string>) {
   const folder = makeFolder({ 'sitecustomize.py': 'import builtins\nbuiltins.SIZE = 3\n' });
   const program = `import site, sys
 sys.version_info = (3, 8, 20)
+sys.executable = r'${executable}'
 site.execsitecustomize()
 print([name for name in sys.modules if name.startswith("tracefix")], SIZE)`;
   const env = { PATH: process.env.PATH, PYTHONPATH: [probes, folder].join(path.delimiter), ...variables };
@@ -37,6 +39,14 @@ it.each([
   ['once it is allowed', () => ({ ...rerun('files network programs'), TRACEFIX_GUARD_PROGRAMS: 'go python3.8' })],
 ])('runs an old Python with no probe %s', (_, variables) => {
   expect(runAsOldPython(variables())).toMatchObject({ status: 0, stdout: '[] 3\n', stderr: '' });
+});
+
+it("names an old Python, so that the project's tests run with it too", () => {
+  const variables = rerun('private');
+  runAsOldPython(variables);
+  const reports = variables.TRACEFIX_PROBE_REPORTS;
+  const events = readdirSync(reports).map((name) => JSON.parse(readFileSync(path.join(reports, name), 'utf8')));
+  expect(events).toEqual([{ kind: 'interpreter', path: executable }]);
 });
 
 it('does not rerun an old Python that nothing would contain', async () => {

@@ -30,6 +30,14 @@ else:
         with open(os.path.join(os.environ["TRACEFIX_GUARD_FOLDER"], "refusals.jsonl"), "a") as _log:
             _log.write('{"kind":"program","target":"python' + _version + '"}\n')
         os._exit(126)
+    if _is_rerun:
+        # The project's tests must run with this Python too.
+        _path = sys.executable.replace("\\", "\\\\").replace('"', '\\"')
+        _event = '{"kind":"interpreter","path":"' + _path + '"}\n'
+        with open(
+            os.path.join(os.environ["TRACEFIX_PROBE_REPORTS"], "python-" + str(os.getpid()) + ".jsonl"), "ab"
+        ) as _events:
+            _events.write(_event if isinstance(_event, bytes) else _event.encode("utf-8", "surrogateescape"))
 sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
 
 # Runs the `sitecustomize` that this one hides, if there is one.

@@ -43,6 +43,8 @@ test.each([
   ['pyproject.toml', '[tool.poetry.dependencies.my-lib]\nversion = "^2.1.0"\n'],
   ['Pipfile', '[packages]\nmy-lib = {extras = ["a"], version = "==2.1.0"}\n'],
   ['setup.py', '# "my-lib==1.0"\nNEEDS = ["my-lib==2.1.0"]\nsetup(install_requires=NEEDS)\n'],
+  ['setup.py', 'setup(description="my-lib 3 plugin", install_requires="""\na==1\nmy-lib==2.1.0\n""")\n'],
+  ['pyproject.toml', '[tool.poetry.dependencies]\nmy-lib = "2.1.0"\n'],
   ['setup.cfg', '[options]\ninstall_requires =\n    my-lib>=2.1.0\n'],
   ['poetry.lock', '[[package]]\nname = "other"\nversion = "9"\n\n[[package]]\nname = "my-lib"\nversion = "2.1.0"\n'],
   ['pylock.toml', '[[packages]]\nname = "my-lib"\nmarker = "a"\nversion = "2.1.0"\n'],

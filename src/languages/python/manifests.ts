@@ -38,9 +38,10 @@ export async function pinnedPythonVersion(file: string, text: string, name: stri
   return all.find((each) => each.version && each.name === normalisePackage(name))?.version;
 }
 
-/** Such as `Flask[async] >=2.1`. Poetry writes `^2.1` and `2.1` too. */
+/** Such as `Flask[async] >=2.1`. Poetry writes `^2.1` too. */
 function readRequirement(text: string): { name: string; version?: string } {
-  const [, name = '', version] = /^\s*(\w[\w.-]*)(?:(?:\[[^\]]*\])?[\s(^~>=]+(\d[\w.+!-]{0,40}))?/.exec(text) ?? [];
+  const [, name = '', version] =
+    /^\s*(\w[\w.-]*)(?:\s*\[[^\]]*\])?(?:[\s(]*[\^~>=]+\s*(\d[\w.+!-]{0,40}))?/.exec(text) ?? [];
   return { name: normalisePackage(name), version };
 }
 
@@ -64,8 +65,9 @@ function lockedRequirements(lock: Table): string[] {
 }
 
 const requirementOf = (name: string, entry: unknown): string =>
-  `${name} ${asText(asTable(entry).version ?? entry) ?? ''}`;
-const stringsIn = (node: SyntaxNode): string[] => descendantsOf(node, 'string_content').map(({ text }) => text);
+  `${name} =${asText(asTable(entry).version ?? entry) ?? ''}`;
+const stringsIn = (node: SyntaxNode): string[] =>
+  descendantsOf(node, 'string_content').flatMap(({ text }) => text.split('\n'));
 
 function setupRequirements(root: SyntaxNode): string[] {
   return descendantsOf(root, 'keyword_argument', 'assignment')

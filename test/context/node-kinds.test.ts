@@ -37,3 +37,8 @@ test("a comment in Rust's list of imports is no import", async () => {
   const { file } = await open('a.rs', 'use shop::{\n    cart, // and its total\n    price,\n};\n');
   expect(file.imports.map(({ local }) => local)).toEqual(['cart', 'price']);
 });
+
+test('a declaration that is only for the type checker gets no mark', async () => {
+  const marks = await readMarks('db.ts', 'declare global {\n  var db: string;\n}\nvar size = 1;\n');
+  expect(marks!.steps.map(({ text }) => text)).toEqual(['var size = 1']);
+});

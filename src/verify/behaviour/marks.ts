@@ -230,9 +230,11 @@ function stepOf(file: string, node: SyntaxNode, open: (number: number) => string
 function stepsOf({ file, language }: WatchedSource, root: SyntaxNode): MarkedStatement[] {
   const inPython = language === 'python';
   const reach = (number: number): string => `${inPython ? '__tracefix__' : '__tracefix()'}.reach(${number})`;
+  // What follows TypeScript's `declare` never runs.
+  const erased = descendantsOf(root, 'ambient_declaration').flatMap((node) => descendantsOf(node, ...simpleStatements));
   const statements = descendantsOf(root, ...simpleStatements).flatMap((node) => {
     const parent = node.parent?.type ?? '';
-    if (isBareString(node)) return [];
+    if (isBareString(node) || erased.some(({ id }) => id === node.id)) return [];
     if (inPython || /^(program|statement_block|switch_case|switch_default)$/.test(parent))
       return stepOf(file, node, (number) => `${reach(number)};`);
     const isBody = /^(if_statement|else_clause)$/.test(parent) || field(node.parent, 'body')?.id === node.id;

@@ -416,6 +416,12 @@ test.each([
   expect(await window.records()).toEqual([]);
 });
 
+test('the values at the crash are placed once, so they keep following their lines', async () => {
+  const { window, send } = await verifiedTypo();
+  await send('verifyAgain');
+  expect(window.display.inlineValues).toHaveBeenCalledOnce();
+});
+
 test("a Node crash's Before box opens on its error, not on internal frames", async () => {
   const window = await openWindow({ files: { 'app.js': 'const total = 3;\nconsole.log(totl);\n' } });
   const { verdict } = await window.start(await window.crash('node app.js')).consent('run');

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { addUsage, noUsage, type EngineEvent, type Result, type Usage } from '../../engine/api';
 import { headline, type Failure } from '../../failures';
 import type { Recording } from '../../failures/recording';
@@ -129,7 +130,8 @@ export class ReviewState {
     this.result = result;
     this.isInvestigating = false;
     logResult(result);
-    if (recording) this.showRecording(recording);
+    // The worker sends a copy of what it has reported already.
+    if (recording && !isDeepStrictEqual(recording, this.recording)) this.showRecording(recording);
     this.showPatch(patch, verdict?.editedTests);
     this.update({
       phase: this.written ? 'accepted' : 'review',

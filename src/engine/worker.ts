@@ -24,7 +24,9 @@ export interface HostSecrets {
 async function run(name: keyof Engine, secrets: HostSecrets, ...args: [never, never, never]): Promise<unknown> {
   addRecognised(secrets.recognised);
   try {
-    return await (await jobs[name]())(...args);
+    return await (
+      await jobs[name]()
+    )(...args);
   } finally {
     await secrets.add(recognisedIn);
   }

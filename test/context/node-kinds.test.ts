@@ -4,6 +4,8 @@ import { Codebase } from '../../src/context/code/codebase';
 import { nodesAtLine } from '../../src/fixers/rules/code/syntax';
 import { Trees } from '../../src/fixers/rules/code/trees';
 import { ownMembers } from '../../src/fixers/rules/flow/classes';
+import { flowThrough } from '../../src/fixers/rules/flow/flow';
+import { shapeOfClass } from '../../src/fixers/rules/members/shapes';
 import { readMarks } from '../../src/verify/behaviour/marks';
 import { makeFolder } from '../support/folders';
 
@@ -15,7 +17,7 @@ async function open(name: string, text: string) {
   const trees = new Trees(codebase);
   onTestFinished(() => trees.close());
   const file = (await codebase.open(name))!;
-  return { file, code: (await trees.of(file))! };
+  return { trees, file, code: (await trees.of(file))! };
 }
 
 test.each(['const', 'var'])('a statement with %s is marked, to see whether it ran', async (keyword) => {
@@ -41,4 +43,11 @@ test("a comment in Rust's list of imports is no import", async () => {
 test('a declaration that is only for the type checker gets no mark', async () => {
   const marks = await readMarks('db.ts', 'declare global {\n  var db: string;\n}\nvar size = 1;\n');
   expect(marks!.steps.map(({ text }) => text)).toEqual(['var size = 1']);
+});
+
+test('a member that an operator makes may be called, as a pipeline is', async () => {
+  const { trees, code } = await open('a.py', 'class A:\n    chain = first | second\n    size = 3\n');
+  const [node] = nodesAtLine(code, 1, 'class_definition');
+  const { names } = await shapeOfClass(flowThrough(trees), node);
+  expect(names.filter(({ callable }) => callable === false).map(({ name }) => name)).toEqual(['size']);
 });

@@ -125,4 +125,4 @@ export function visitsIn(node: SyntaxNode, scope: Scope): Visits {
 /** Whether a value's syntax shows that it is data, which cannot be called. */
 export const isData = (value: SyntaxNode | undefined): boolean =>
   isKind(value, 'string', 'number', 'sequence', 'mapping', 'comprehension') ||
-  /^(?:true|false|regex|binary_operator)$/.test(value?.type ?? '');
+  /^(?:true|false|regex)$/.test(value?.type ?? '');

@@ -51,3 +51,8 @@ test('a member that an operator makes may be called, as a pipeline is', async ()
   const { names } = await shapeOfClass(flowThrough(trees), node);
   expect(names.filter(({ callable }) => callable === false).map(({ name }) => name)).toEqual(['size']);
 });
+
+test("a variable's sum is still taken for data", async () => {
+  const { code } = await open('a.py', 'total = 1 + 2\n');
+  expect(code.occurrences.find(({ name }) => name === 'total')?.binding).toMatchObject({ callable: false });
+});

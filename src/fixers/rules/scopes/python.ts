@@ -49,7 +49,8 @@ function readBinding(node: SyntaxNode, scope: Scope): Visit[] | undefined {
     case 'for_statement':
       return [bind('left', scope, 'loop', field(node, 'right')?.endIndex ?? 0), ...rest(scope, 'left')];
     case 'assignment': {
-      const callable = isData(field(node, 'right')) ? false : undefined;
+      const value = field(node, 'right');
+      const callable = isData(value) || value?.type === 'binary_operator' ? false : undefined;
       return [bind('left', scope, 'variable', node.endIndex, callable), use('type', 'type'), use('right')];
     }
     case 'named_expression':

@@ -23,10 +23,9 @@ export interface HostSecrets {
 
 async function run(name: keyof Engine, secrets: HostSecrets, ...args: [never, never, never]): Promise<unknown> {
   addRecognised(secrets.recognised);
+  const job = await jobs[name]();
   try {
-    return await (
-      await jobs[name]()
-    )(...args);
+    return await job(...args);
   } finally {
     await secrets.add(recognisedIn);
   }

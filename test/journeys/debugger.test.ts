@@ -1,6 +1,8 @@
+import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { pythonToolsBin } from '../../scripts/tools-folder';
+import { express, freePort, postOrder } from '../servers/apps';
 import { analysisReply, editsReply } from '../support/scripted-model';
 import { useWorkbench } from './workbench';
 
@@ -21,6 +23,7 @@ const nodeSource = `function total(order) {
 }
 console.log('total', total({ items: process.argv.slice(2) }));
 `;
+const port = await freePort();
 const node = { type: 'node', request: 'launch', args: ['tea'], envFile: '${workspaceFolder}/order.env' };
 const configurations = [
   {
@@ -35,6 +38,7 @@ const configurations = [
   },
   { ...node, name: 'Order', program: '${workspaceFolder}/order.js' },
   { ...node, name: 'Paused', program: '${workspaceFolder}/paused.js', preLaunchTask: 'prepare' },
+  { type: 'node', request: 'launch', name: 'Express', program: '${workspaceFolder}/server.js', args: [`${port}`] },
 ];
 const tasks = [
   {
@@ -165,4 +169,18 @@ test("a process task is run again from its definition, not from the terminal's g
   await bench.click('Run and verify');
   expect(await bench.verdict()).toMatch(/^\s*Verified/);
   await bench.sees('total 6');
+});
+
+test('a server under F5 has its request recorded', async () => {
+  bench.write(express.files);
+  symlinkSync(path.resolve(__dirname, '../../node_modules'), path.join(bench.folder, '../node_modules'));
+  await launch('Express');
+  expect((await postOrder(port)).status).toBe(500);
+  await bench.captured(1);
+  await bench.debugLatest();
+  await bench.sees('Then send POST /orders');
+  expect(await bench.panelText()).not.toContain('TRACEFIX');
+  await bench.click('Run and verify');
+  expect(await bench.verdict()).toMatch(/^\s*Verified/);
+  await bench.editor.runCommand('Debug: Stop');
 });

@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { readFileSync, rmSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { commit } from '../support/repository';
 import { useWorkbench } from './workbench';
 
 const pythonTypo =
@@ -51,6 +52,22 @@ async function goTo(file: string, line: number, column: number) {
   await bench.editor.page.keyboard.press('Control+g');
   await bench.answer('', `:${line}:${column}`);
 }
+
+// First, since the command would also offer a failure that another journey has got past.
+test("the user's uncommitted change is judged against the captured failure", async () => {
+  const { editor } = bench;
+  bench.writeForThisJourney({ 'mine.py': 'print("total " + 3)\n' });
+  commit(bench.folder, 'Start', {});
+  onTestFinished(() => rmSync(`${bench.folder}/.git`, { recursive: true }));
+  await editor.runInTerminal('python mine.py');
+  await bench.captured(1);
+  bench.write({ 'mine.py': 'print("total " + str(3))\n' });
+  await editor.runCommand('Verify Uncommitted Changes');
+  await bench.click('Run and verify');
+  expect(await bench.verdict()).toMatch(/^\s*Verified/);
+  await bench.sees(/Your changes[^]*str\(3\)/);
+  expect(await bench.button('Accept').count()).toBe(0);
+});
 
 test('the code action fixes a typo with no model, and the program then runs', async () => {
   const { editor } = bench;

@@ -24,8 +24,7 @@ const bench = useWorkbench({
   },
   env: { PATH: [programs, process.env.PATH].join(path.delimiter), OPENAI_API_KEY: key, TRACEFIX_API_KEY: key },
 });
-const textOf = (selector: string) => async () =>
-  (await bench.editor.page.locator(selector).allInnerTexts()).join('\n').replaceAll('\u00a0', ' ');
+const { textOf } = bench;
 const step = (id: string) => bench.editor.page.locator(`.getting-started-step[data-step-id$="#${id}"]`);
 
 async function follow(id: string, button: string) {

@@ -1,33 +1,7 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { expect, test } from 'vitest';
 import { analysisReply, editsReply, toolReply } from '../support/scripted-model';
 import { useWorkbench } from './workbench';
 
-const server = `from flask import Flask, request
-
-app = Flask(__name__)
-
-
-@app.get("/average")
-def average():
-    scores = request.args.getlist("score", type=int)
-    return {"average": sum(scores) / len(scores)}
-
-
-if __name__ == "__main__":
-    app.run(host="127.0.0.1", port=0)
-`;
-const serverTest = `import unittest
-
-from web import app
-
-
-class AverageTest(unittest.TestCase):
-    def test_no_scores(self):
-        app.testing = True
-        self.assertEqual(app.test_client().get("/average").json, {"average": None})
-`;
 const coupon = `def total(price, coupon):
     return price * coupon
 
@@ -41,25 +15,38 @@ const slow = `def duplicates(names):
 
 print(len(duplicates([str(number % 9000) for number in range(10000)])))
 `;
+const cell = (source: string) => ({
+  cell_type: 'code',
+  metadata: {},
+  execution_count: null,
+  outputs: [],
+  source: [source],
+});
+const notebook = {
+  cells: [cell('def mean(values):\n    return sum(values) / len(values)'), cell('print(mean([]))')],
+  metadata: { language_info: { name: 'python' } },
+  nbformat: 4,
+  nbformat_minor: 2,
+};
+const repeated =
+  'import traceback\n\nfor order in range(500):\n    try:\n        {}["price"]\n    except KeyError:\n        traceback.print_exc()\n';
 
 const bench = useWorkbench({
   provider: 'ollama',
   files: {
-    'web.py': server,
     'coupon.py': coupon,
     'slow.py': slow,
-    'stuck.py': 'import threading\n\nlock = threading.Lock()\nlock.acquire()\nlock.acquire()\n',
     'checkout.log': 'checkout charged 20 for a cart of 200\n',
     'crash.py': 'def price(item):\n    return item["prise"]\n\n\nprint(price({"price": 250, "title": "tea"}))\n',
+    'stats.ipynb': JSON.stringify(notebook),
+    'repeated.py': repeated,
+    'waits.py': 'import time\n\nprint("waiting", flush=True)\ntime.sleep(300)\n',
+    'rates/rates.py': 'def rate(country):\n    return {}["standard"]\n',
+    'rates/check_rates.py':
+      'import pytest\n\nfrom rates import rate\n\n\n@pytest.mark.parametrize("country", range(40))\ndef test_rate(country):\n    assert rate(country) == 20\n',
   },
+  settings: { 'terminal.integrated.enablePersistentSessions': true },
 });
-
-async function crashAndDebug(file: string) {
-  await bench.editor.runInTerminal(`clear; python ${file}`);
-  await bench.captured(1);
-  await bench.debugLatest();
-  await bench.click('Run and verify');
-}
 
 /** What decorations add at the ends of the open file's lines. */
 const inlineValues = () =>
@@ -67,10 +54,28 @@ const inlineValues = () =>
     `[...document.querySelectorAll('.view-line span')].map((span) => getComputedStyle(span, '::after').content).join()`,
   );
 
+test('the list stays quiet: a count for repeats, a group for tests, nothing for Ctrl+C or grep', async () => {
+  const { editor, model } = bench;
+  await editor.startInTerminal('python waits.py');
+  await expect.poll(editor.terminalText).toContain('waiting');
+  await editor.page.keyboard.press('Control+c');
+  expect(await editor.runInTerminal('grep Error waits.py')).toBe(1);
+  await editor.runInTerminal('python repeated.py');
+  await bench.sees('×500');
+  await editor.runInTerminal('python -m pytest -q rates/check_rates.py');
+  await bench.sees('40 tests fail with this error');
+  await bench.captured(2);
+  await editor.screenshot('groups');
+  expect(model.requests).toHaveLength(0);
+});
+
 test('a recorded crash shows its values in the panel, on its line and in the debug view', async () => {
   const { editor } = bench;
   await editor.setSettings({ 'tracefix.provider': 'none' });
-  await crashAndDebug('crash.py');
+  await editor.runInTerminal('clear; python crash.py');
+  await bench.captured(1);
+  await bench.debugLatest();
+  await bench.click('Run and verify');
   await bench.button('Step into the Crash').waitFor();
   await editor.panel.getByRole('group', { name: 'Decision' }).waitFor();
   if (!(await editor.panel.getByRole('tree').isVisible())) await bench.click('Values at the crash');
@@ -96,45 +101,40 @@ test('a recorded crash shows its values in the panel, on its line and in the deb
   await editor.runCommand('File: Revert File');
 });
 
-test('a GET from the log of a running Flask server is sent again, and its fix gets a regression test', async () => {
+test('a notebook cell is fixed in place, and is unverified because its kernel is left alone', async () => {
   const { editor, model } = bench;
   await editor.setSettings({ 'tracefix.provider': 'ollama' });
-  const search = '    return {"average": sum(scores) / len(scores)}';
   model.enqueue(
-    analysisReply({ rootCause: 'A request with no scores divides by zero.' }),
+    analysisReply({ rootCause: 'An empty list has no mean.', manualChecks: ['Run both cells again.'] }),
     editsReply([
       {
         kind: 'replace',
-        path: 'web.py',
-        search,
-        replace: `    if not scores:\n        return {"average": None}\n${search}`,
+        path: 'stats.ipynb.cell-1.py',
+        search: '    return sum',
+        replace: '    if not values:\n        return None\n    return sum',
       },
     ]),
-    JSON.stringify({ test: serverTest }),
   );
-  await editor.runInTerminal('clear');
-  await editor.startInTerminal('python web.py');
-  await expect.poll(editor.terminalText).toMatch(/http:\/\/127\.0\.0\.1:\d+/);
-  const [address] = /http:\/\/127\.0\.0\.1:\d+/.exec(await editor.terminalText())!;
-  expect((await fetch(`${address}/average`)).status).toBe(500);
+  const runAll = () => editor.page.getByRole('button', { name: 'Run All' }).click();
+  await editor.runCommand('View: Show Explorer');
+  await editor.page.getByRole('treeitem', { name: 'stats.ipynb' }).click();
+  await editor.page.locator('.notebook-toolbar-container', { hasText: 'IPython' }).waitFor();
+  await runAll();
   await bench.captured(1);
   await bench.debugLatest();
-  await bench.sees('Then send GET /average');
-  await bench.click('Run and verify');
-  expect(await bench.verdict()).toMatch(/^\s*Verified[^]*GET \/average now succeeds/);
-  await bench.click(/Write a Regression Test/);
-  await bench.sees(/test_no_scores/);
-  expect(await bench.verdict()).toMatch(/^\s*Verified[^]*fails without the fix and passes with it/);
-  await editor.screenshot('regression-test');
+  expect(await bench.verdict()).toMatch(/Unverified: a cell depends on its kernel/);
   await bench.click('Accept');
   await bench.sees('Applied and saved.');
-  const testFile = await editor.panel
-    .getByRole('region', { name: 'Regression test' })
-    .locator('.file .grow')
-    .innerText();
-  expect(existsSync(path.join(bench.folder, testFile.replace(' (new)', '')))).toBe(true);
-  await editor.typeInTerminal('');
-  await editor.page.keyboard.press('Control+c');
+  await editor.screenshot('notebook');
+  const { cells } = JSON.parse(bench.read('stats.ipynb'));
+  expect(cells[0].source.join('')).toContain('if not values:');
+  expect(cells[1]).toMatchObject({ execution_count: 2, outputs: [{ output_type: 'error' }] });
+
+  await runAll();
+  await bench.statusItem().waitFor({ state: 'hidden' });
+  // The count goes on from 2, so the kernel was neither restarted nor used in between.
+  await editor.page.locator('.execution-count-label', { hasText: '[4]' }).waitFor();
+  await editor.runCommand('File: Save');
 });
 
 test('a profile is a bar chart, and its fix is shown with the same measurement before and after', async () => {
@@ -169,6 +169,10 @@ test('a profile is a bar chart, and its fix is shown with the same measurement b
 
 test('a hang shows the thread and the line where it is stuck', async () => {
   const { editor } = bench;
+  // While a file uses threads, every verification repeats its runs.
+  bench.writeForThisJourney({
+    'stuck.py': 'import threading\n\nlock = threading.Lock()\nlock.acquire()\nlock.acquire()\n',
+  });
   await editor.runCommand('Tracefix: Find a Hang');
   await bench.answer('Find a Hang', 'python stuck.py');
   await bench.click('Run and measure');
@@ -177,7 +181,7 @@ test('a hang shows the thread and the line where it is stuck', async () => {
   await editor.screenshot('hang');
 });
 
-test('a description is investigated with a question, and goes on after a reload', async () => {
+test('a reload keeps mutes, failures and a described problem that awaits its model, and says which terminal is not watched', async () => {
   const { editor, model } = bench;
   await editor.setSettings({ 'tracefix.provider': 'ollama' });
   const edits = [{ path: 'coupon.py', search: 'price * coupon', replace: 'price * (1 - coupon)' }];
@@ -190,10 +194,18 @@ test('a description is investigated with a question, and goes on after a reload'
     toolReply('ask_user', { question: 'Is a coupon the share taken off?' }),
     toolReply('try_patch', { rootCause: 'The share taken off is charged.', confidence: 'certain', edits }),
     JSON.stringify({ test: 'from coupon import total\n\nassert total(200, 0.1) == 180\n' }),
+    { text: '', fault: 'stall' },
     'Only coupon.py:2 uses it.',
   );
-  await editor.runInTerminal('clear; python coupon.py');
-  await bench.captured(1);
+  await editor.runInTerminal('clear; python repeated.py');
+  await bench.click('Mute');
+  await bench.pick('Mute this error');
+  await bench.sees(/No failures[^]*1 muted/);
+  await editor.runInTerminal('python -m pytest -q rates/check_rates.py');
+  await editor.runInTerminal('python coupon.py');
+  await bench.captured(2);
+  await editor.startInTerminal('python waits.py');
+
   await editor.runCommand('Tracefix: Describe a Problem');
   await editor.panel.getByLabel('What goes wrong?').fill('The total is wrong with a coupon');
   await bench.click('Attach a file, log or screenshot');
@@ -209,8 +221,14 @@ test('a description is investigated with a question, and goes on after a reload'
   expect(model.requests[0].text).toContain('checkout charged 20');
   expect(model.requests[2].text).toContain('0.1 is a tenth off');
   await editor.panel.getByLabel('Ask a follow-up').fill('Is it used elsewhere?');
+  await bench.click('Ask');
+  await bench.sees(/Waiting for ollama: scripted \(\d+ s\)/);
+  await editor.screenshot('waiting');
 
   await editor.reload();
+  await expect
+    .poll(() => bench.statusItem().allInnerTexts())
+    .toEqual([expect.stringMatching(/2 failures.*1 not watched/s)]);
   await bench.showPanel();
   await bench.sees(/Out of date[^]*The share taken off is charged[^]*1 - coupon[^]*4 model calls/);
   expect(await editor.panel.getByLabel('Ask a follow-up').inputValue()).toBe('Is it used elsewhere?');
@@ -229,9 +247,12 @@ test('a description is investigated with a question, and goes on after a reload'
     .first()
     .waitFor();
 
-  await bench.click(/Failures \(1\)/);
-  await bench.sees(/AssertionError\s+coupon\.py:6/);
-  await editor.screenshot('saved');
+  await bench.click(/Failures \(2\)/);
+  await editor.newTerminal();
+  await editor.runInTerminal('python repeated.py');
+  await bench.sees(/cannot see what runs[^]*AssertionError\s+coupon\.py:6[^]*40 tests fail with this error/);
+  await bench.captured(2);
+  await editor.screenshot('reloaded');
   await bench.click(/The total is wrong with a coupon/);
   await bench.click('Undo');
   await expect.poll(() => bench.read('coupon.py')).toBe(coupon);

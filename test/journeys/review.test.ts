@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { pythonToolsBin } from '../../scripts/tools-folder';
+import { flask, freePort, postOrder } from '../servers/apps';
 import { writeFiles } from '../support/folders';
-import { analysisReply, editsReply } from '../support/scripted-model';
+import { analysisReply, editsReply, errorReply } from '../support/scripted-model';
 import { useWorkbench } from './workbench';
-import { startCounter } from '../run/real-things';
 
 const average = `def average(scores):
     return sum(scores) / len(scores)
@@ -20,8 +22,8 @@ const analysis = analysisReply({
 });
 const edit = (file: string, replace: string) =>
   editsReply([{ kind: 'replace', path: file, search: '    return sum(scores) / len(scores)', replace }]);
-const guard = (file: string, value = '0.0') =>
-  edit(file, `    if not scores:\n        return ${value}\n    return sum(scores) / len(scores)`);
+const guard = (file: string) =>
+  edit(file, '    if not scores:\n        return 0.0\n    return sum(scores) / len(scores)');
 
 const bench = useWorkbench({
   provider: 'ollama',
@@ -40,66 +42,118 @@ const bench = useWorkbench({
   },
   settings: { 'files.trimTrailingWhitespace': true, 'files.insertFinalNewline': true },
 });
+const { textOf } = bench;
 
-async function crashAndDebug(file: string, source: string | Buffer = average) {
-  bench.write({ [file]: source });
-  await bench.editor.runInTerminal(`clear; python ${file}`);
+/** The editor shows no toast for a fourth notification within 800 ms, and no person answers that fast. */
+async function tryAgain() {
+  await sleep(1000);
+  await bench.editor.page.getByRole('button', { name: 'Try Again' }).click();
+}
+
+test('the picker finds Ollama, says what a model offers, downloads another and tests it', async () => {
+  const { editor, model } = bench;
+  await editor.runCommand('Tracefix: Connect a Model');
+  await bench.pick(`1 model at ${model.url}`);
+  await expect.poll(textOf('.quick-input-list')).toMatch(/scripted\s*16,384 tokens of context, tools, vision/);
+  await bench.pick('Download a model');
+  await bench.answer('The model to download', 'absent');
+  await expect.poll(textOf('.notification-list-item-message')).toContain('found no model named "absent"');
+  await tryAgain();
+  model.enqueue(...Array(3).fill(errorReply(500, 'out of memory')), 'OK');
+  await bench.answer('The model to download', 'coder:7b');
+  await expect.poll(textOf('.notification-list-item-message')).toContain('out of memory');
+  await tryAgain();
+  await bench.sees('Model: coder:7b (ollama)');
+  expect(model.lookUps.findLast(({ path }) => path === '/api/pull')?.body.name).toBe('coder:7b');
+});
+
+test('the doctor reports on terminals, tools and the model', async () => {
+  const { editor, model } = bench;
+  bench.writeForThisJourney({ 'test_cart.py': 'def test_total():\n    assert True\n' });
+  await editor.runInTerminal('python --version');
+  await editor.runCommand('Tracefix: Doctor');
+  const report = textOf('.editor-instance .view-lines');
+  await expect.poll(report).toMatch(/ok +Terminals +Tracefix sees failures/);
+  for (const line of [/ok +Python +3\./, /ok +Tests .*pytest/, /ok +Model +ollama/, /ok +Context +16,384/]) {
+    expect(await report()).toMatch(line);
+  }
+  await editor.screenshot('doctor');
+  expect(model.requests).toEqual([]);
+});
+
+test('a server is connected with a key, its second patch is verified, and Accept is one undo step that the panel follows', async () => {
+  const { editor, model } = bench;
+  await editor.runCommand('Connect a Model');
+  await bench.pick('OpenAI-compatible server');
+  await bench.answer("The server's address", `${model.url}/v1`);
+  await bench.answer('The API key', 'key-for-this-journey');
+  model.enqueue('OK');
+  await bench.pick('scripted');
+  await bench.sees('Model: scripted (compatible)');
+
+  model.reset();
+  model.enqueue(analysis, edit('scores.py', '    return sum(scores) // len(scores)'), guard('scores.py'));
+  const start = `\uFEFF# keeps its trailing spaces   \nDSN = "postgres://shop:${secret}@db/shop"\n\n\n`;
+  const source = `${start}${average}# connects with ${secret}`.replaceAll('\n', '\r\n');
+  bench.write({ 'scores.py': source });
+  await editor.runInTerminal('clear; python scores.py');
   await bench.captured(1);
   await bench.debugLatest();
   await bench.click('Run and verify');
-}
-
-test('a refuted patch goes back to the model, and the verified one is shown in both themes', async () => {
-  const { editor, model } = bench;
-  model.enqueue(analysis, edit('scores.py', '    return sum(scores) // len(scores)'), guard('scores.py'));
-  await crashAndDebug(
-    'scores.py',
-    `${average}# connects with ${secret}\n`.replace(
-      'def average',
-      `DSN = "postgres://shop:${secret}@db/shop"\n\n\ndef average`,
-    ),
-  );
   await bench.button('Accept').waitFor();
   expect(await bench.verdict()).toMatch(/^\s*Verified/);
   expect(model.requests).toHaveLength(3);
+  expect(model.requests[0]).toMatchObject({
+    path: '/v1/chat/completions',
+    headers: { authorization: 'Bearer key-for-this-journey' },
+  });
   expect(model.requests[2].text).toMatch(/integer (division|modulo)|division by zero/);
   expect(JSON.stringify(model.requests.map((request) => request.body))).not.toContain(secret);
   await bench.sees(/[45] checks passed/);
-
   await bench.click('Open scores.py in the diff editor');
   await editor.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
-  for (const [theme, name] of [
-    ['Default Dark Modern', 'dark'],
-    ['Default Light Modern', 'light'],
-  ]) {
-    await editor.setSettings({ 'workbench.colorTheme': theme });
-    await editor.panel.locator(`body.vscode-${name}`).waitFor();
-    await editor.screenshot(`verified-${name}`);
-  }
+  await editor.screenshot('verified');
   await bench.click('Show what was sent (3 requests)');
   await editor.page.locator('.view-line', { hasText: /Request.1,.to/ }).waitFor();
-});
 
-test('Accept is one undo step and saves no other byte, and the panel follows Ctrl+Z and typing', async () => {
-  const { editor, model } = bench;
-  const source = `\uFEFF# keeps its trailing spaces   \n${average.trimEnd()}`.replaceAll('\n', '\r\n');
-  model.enqueue(analysis, guard('windows.py'));
-  await crashAndDebug('windows.py', source);
   await bench.click('Accept');
   await bench.sees('Applied and saved.');
-  expect(bench.read('windows.py')).toBe(
+  expect(bench.read('scores.py')).toBe(
     source.replace('    return', '    if not scores:\r\n        return 0.0\r\n    return'),
   );
-  await editor.openFile('windows.py');
+  await editor.openFile('scores.py');
   await editor.page.keyboard.press('Control+z');
   await editor.runCommand('File: Save without Formatting');
-  await expect.poll(() => bench.read('windows.py')).toBe(source);
+  await expect.poll(() => bench.read('scores.py')).toBe(source);
   await bench.button('Accept').waitFor();
   await editor.page.locator('.squiggly-error').waitFor();
   expect(await bench.verdict()).toMatch(/^\s*Verified/);
   await editor.page.keyboard.insertText('# mine');
   await expect.poll(bench.verdict).toContain('Out of date');
   await editor.runCommand('File: Revert File');
+});
+
+test('a 500 in the terminal goes to Accept, with the server still running', async () => {
+  const { editor } = bench;
+  const port = await freePort();
+  bench.writeForThisJourney(flask.files);
+  await editor.startInTerminal(`${path.join(pythonToolsBin, 'flask')} run --debug --port ${port}`);
+  expect((await postOrder(port)).status).toBe(500);
+  await bench.captured(1);
+  await bench.debugLatest();
+  await bench.sees('The log names POST /orders');
+  await editor.screenshot('server-request');
+  await bench.click('Restart with Tracefix');
+  await bench.sees('Send the failing request again');
+  expect((await postOrder(port)).status).toBe(500);
+  await bench.click('Run and verify');
+  expect(await bench.verdict()).toMatch(/^\s*Verified[^]*POST \/orders now succeeds/);
+  await editor.screenshot('server-verified');
+  expect((await postOrder(port)).status).toBe(500);
+  await bench.click('Accept');
+  await bench.sees('Applied and saved.');
+  await expect.poll(async () => (await postOrder(port)).text()).toMatch(/"total": 6/);
+  await editor.runCommand('Terminal: Kill All Terminals');
 });
 
 test('a crash that needs an activated venv outside the tree and an exported variable verifies in its terminal', async () => {
@@ -119,38 +173,4 @@ test('a crash that needs an activated venv outside the tree and an exported vari
   await bench.click('Accept');
   await bench.sees('Applied and saved.');
   expect(await editor.runInTerminal('python needs_shell.py')).toBe(0);
-});
-
-test('markup from the model stays text, and a rerun waits for permission to reach a server', async () => {
-  const { editor, model } = bench;
-  const markup = `<img src="${model.url}/a.png"> ![b](${model.url}/b.png) [c](command:workbench.action.quit)`;
-  const server = await startCounter();
-  const risky = `    import urllib.request\n\n    urllib.request.urlopen("http://localhost:${server.port}")\n    return sum(scores) / max(len(scores), 1)`;
-  model.enqueue(analysisReply({ rootCause: markup }), edit('risky.py', risky));
-  await crashAndDebug('risky.py');
-  await bench.sees(/Let this run reach outside the copy\?\s+.*connects to localhost/);
-  await editor.screenshot('permission');
-  await bench.sees(markup);
-  expect(await editor.panel.locator('#app img, #app a').count()).toBe(0);
-  await bench.click("Don't allow");
-  expect(await bench.verdict()).toMatch(/needs your permission/);
-  expect(server.requests).toBe(0);
-});
-
-test('the picker connects an OpenAI-compatible server with a key', async () => {
-  const { editor, model } = bench;
-  await editor.runCommand('Connect a Model');
-  await bench.pick('OpenAI-compatible server');
-  await bench.answer("The server's address", `${model.url}/v1`);
-  await bench.answer('The API key', 'key-for-this-journey');
-  model.enqueue('OK');
-  await bench.pick('scripted');
-  await bench.sees('Model: scripted (compatible)');
-  model.enqueue(analysis, guard('picked.py'));
-  await crashAndDebug('picked.py');
-  expect(await bench.verdict()).toMatch(/^\s*Verified/);
-  expect(model.requests[1]).toMatchObject({
-    path: '/v1/chat/completions',
-    headers: { authorization: 'Bearer key-for-this-journey' },
-  });
 });

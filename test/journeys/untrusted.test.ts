@@ -1,19 +1,20 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { writeFiles } from '../support/folders';
 import { useWorkbench } from './workbench';
 
 const bench = useWorkbench({
   trusted: false,
   files: { 'typo.py': 'import pathlib\n\ntotal = 1\npathlib.Path("ran").touch()\nprint(totl)\n' },
+  prepare: (folder, model) =>
+    writeFiles(folder, {
+      '.vscode/settings.json': JSON.stringify({ 'tracefix.provider': 'ollama', 'tracefix.baseUrl': model.url }),
+    }),
 });
 
 test('an untrusted workspace gets a proposal, runs nothing, and cannot choose the provider', async () => {
-  const { editor, model } = bench;
-  bench.write({
-    '.vscode/settings.json': JSON.stringify({ 'tracefix.provider': 'ollama', 'tracefix.baseUrl': model.url }),
-  });
-  await editor.reload();
+  const { editor } = bench;
   await editor.runCommand('Paste a Failure');
   const box = editor.panel.getByLabel('Paste a traceback or log');
   await box.fill(

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished } from 'vitest';
 import { openEditor, type Editor, type EditorOptions } from '../support/editor';
 import { stepTimeoutMs } from '../support/editor/waiting';
 import { writeFiles, type Files } from '../support/folders';
@@ -11,7 +11,7 @@ interface Setup extends Omit<EditorOptions, 'folder'> {
   files: Files;
   /** Connects the scripted model. Without it the provider is `none`. */
   provider?: 'ollama' | 'openai';
-  prepare?: (folder: string) => void;
+  prepare?: (folder: string, model: ScriptedModel) => void;
 }
 
 /** One editor for all the journeys of a file, with the steps that they share. */
@@ -24,6 +24,13 @@ export function useWorkbench({ files, provider, prepare, settings, ...options }:
     model: undefined as unknown as ScriptedModel,
     read: (name: string) => readFileSync(path.join(folder, name), 'utf8'),
     write: (more: Files) => writeFiles(folder, more),
+    /** For files that would change or slow down the other journeys' runs. */
+    writeForThisJourney(more: Files) {
+      writeFiles(folder, more);
+      onTestFinished(() => Object.keys(more).forEach((name) => rmSync(path.join(folder, name))));
+    },
+    textOf: (selector: string) => async () =>
+      (await bench.editor.page.locator(selector).allInnerTexts()).join('\n').replaceAll('\u00a0', ' '),
     button: (name: string | RegExp) => bench.editor.panel.getByRole('button', { name, exact: true }),
     click: (name: string | RegExp) => bench.button(name).first().click(),
     panelText: () => bench.editor.panel.locator('#app').innerText(),
@@ -70,8 +77,8 @@ export function useWorkbench({ files, provider, prepare, settings, ...options }:
   beforeAll(async () => {
     mkdirSync(folder);
     writeFiles(folder, files);
-    prepare?.(folder);
     bench.model = await startScriptedModel();
+    prepare?.(folder, bench.model);
     const connection = provider && {
       'tracefix.provider': provider,
       'tracefix.baseUrl': bench.model.url,

@@ -149,6 +149,41 @@ test('Revise with no model says so before it takes a note', async () => {
   expect(await page.getByRole('textbox').count()).toBe(0);
 });
 
+test('a run that would reach outside the copy says where, and can be refused', async () => {
+  await panel.show(states.access);
+  expect(await page.locator('#app').innerText()).toMatch(
+    /Let this run reach outside the copy\?\s+.*connects to localhost/,
+  );
+  await button("Don't allow").click();
+  expect(await panel.lastSent()).toEqual({ kind: 'answerAccess', reviewId: 'patch-1', answer: 'no' });
+});
+
+test('what changed shows its commit and lines, with the undo and another try', async () => {
+  await panel.show(states['what-changed']);
+  expect(await page.getByRole('region', { name: 'What changed' }).innerText()).toMatch(/3f2a91c[^]*cart\.py[^]*prize/);
+  await page.getByRole('group', { name: /^Undo this part of commit/ }).waitFor();
+  await button('Try again').click();
+  expect(await panel.lastSent()).toEqual({ kind: 'retry', reviewId: 'patch-1' });
+});
+
+test('a regression test is offered, and then shown apart from the fix', async () => {
+  await panel.show(states.verified);
+  await button(/Write a Regression Test/).click();
+  expect(await panel.lastSent()).toEqual({ kind: 'writeTest', reviewId: 'patch-1' });
+  await panel.show(states.opinion);
+  const shown = await page.getByRole('region', { name: 'Regression test' }).innerText();
+  expect(shown).toMatch(/tests\/test_cart\.py \(new\)[^]*test_total/);
+});
+
+test('an interrupted investigation keeps its text, does not claim that nothing was sent, and is listed so', async () => {
+  await panel.show(states.interrupted);
+  const shown = await page.locator('#app').innerText();
+  expect(shown).toMatch(/Traceback[^]*KeyError: 'prise'[^]*Interrupted/);
+  expect(shown).not.toContain('Nothing was sent');
+  await panel.show(states.list);
+  expect(await page.getByRole('list', { name: 'Saved investigations' }).innerText()).toContain('Interrupted');
+});
+
 test('a silent model is named, with the time so far', async () => {
   const waiting = { id: '1', model: 'qwen3', patienceMs: 600_000 };
   await panel.show({ ...states.waiting, review: { ...states.waiting.review!, draft: '', waiting } });

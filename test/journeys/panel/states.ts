@@ -251,6 +251,7 @@ export const states = {
     question: { kind: 'command', line: 'python -m pytest', reason: 'To run this new test.', files: newTest },
   }),
   risk: showing({ files: fixWith('price'), question: { kind: 'risk', risks: ['shop/cart.py:7 starts a process'] } }),
+  access: showing({ question: { kind: 'access', text: 'The fixed code connects to localhost:5432, for real.' } }),
   cancelled: showing({
     phase: 'stopped',
     problem: { message: 'Cancelled. No fix was applied.', actions: [], tone: 'cancelled' },
@@ -258,6 +259,7 @@ export const states = {
   interrupted: showing({
     phase: 'stopped',
     text: traceback,
+    isReopened: true,
     command: null,
     declinedCommand: 'python main.py',
     problem: { message: 'Interrupted: this investigation did not end.', actions: [], tone: 'cancelled' },
@@ -289,6 +291,16 @@ export const states = {
     phase: 'review',
     diagnosis: { rootCause: 'Two keys are as near to `"prise"`.', manualChecks: [] },
     choices: ['price', 'prize'].map((key) => ({ label: `Use \`"${key}"\``, files: fixWith(key) })),
+  }),
+  'what-changed': showing({
+    phase: 'review',
+    whatChanged: {
+      findings: ['The failure came in with commit 3f2a91c ("Tidy the cart").'],
+      files: fixWith('prize'),
+      deprecations: [],
+      offer: null,
+    },
+    choices: [{ label: 'Undo this part of commit 3f2a91c', files: fixWith('price') }],
   }),
   verified: showing(fixed),
   unverified: showing({

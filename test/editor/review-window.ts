@@ -30,10 +30,12 @@ interface Setup {
   /** Connects a scripted model. */
   replies?: ScriptedReply[];
   isTrusted?: boolean;
+  /** In place of the worker's jobs. */
+  engine?: Partial<ReviewHost['engine']>;
 }
 
 /** What an editor's window gives its reviews, over a real folder and the real engine. */
-export async function openWindow({ files, replies, isTrusted = true }: Setup) {
+export async function openWindow({ files, replies, isTrusted = true, engine }: Setup) {
   const root = makeFolder(files);
   const model = replies && (await scriptedModel(replies));
   const storage = memoryStorage();
@@ -49,7 +51,7 @@ export async function openWindow({ files, replies, isTrusted = true }: Setup) {
   };
   const display = { markdown: vi.fn(), inlineValues: vi.fn(), recording: vi.fn(), text: vi.fn() };
   const host: ReviewHost = {
-    engine: engineInWorker,
+    engine: engine ? { ...engineInWorker, ...engine } : engineInWorker,
     files: {
       snapshot,
       unsaved: () => [...unsaved.keys()],

@@ -75,7 +75,7 @@ export class Inquiry {
   async investigate(signal: AbortSignal, wishes: Wishes = {}): Promise<void> {
     const { note, wantsTest, bisect, steps } = wishes;
     const { state, plan } = this;
-    const { failure, profile, patch } = state;
+    const { failure, profile, patch, result: earlier, shown } = state;
     state.isInvestigating = true;
     // The first save waits for the keys, which it must leave out. A later one says so if the history is unwritable.
     const { budget, ...models } = await this.connect().finally(() => this.saving.start().catch(logError));
@@ -99,10 +99,13 @@ export class Inquiry {
       testEnvironment: plan.isDeclined && !wantsTest ? undefined : await plan.testEnvironment(),
     };
     const result = await this.services.host.engine.investigate(request, { ...this.ports(signal), ...models }, signal);
-    // A second try that came to nothing must not cost the user the patch that they had. A search's finding is something.
-    const { problem } = result;
-    if (diff && problem && !result.patch && !bisect)
-      throw new TracefixError(problem.code, problem.message, problem.nextStep);
+    // A second try that came to nothing must not cost the user the patch that they had.
+    const { problem, introducedBy, packageChanges } = result;
+    if (diff && earlier && problem && !result.patch) {
+      if (!bisect) throw new TracefixError(problem.code, problem.message, problem.nextStep);
+      state.showResult({ ...earlier, introducedBy, packageChanges, bisectSeconds: undefined, problem });
+      return state.update({ stale: shown.stale || state.shown.stale });
+    }
     this.testRun = result.regressionTest;
     this.revisions = revisions;
     if (!problem && result.usage.modelCalls > 0) this.keep(fresh);

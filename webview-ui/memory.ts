@@ -17,9 +17,9 @@ function load(): Map<string, Remembered> {
 
 const memory = load();
 
-function remember(key: string, value: Remembered): void {
+function remember(key: string, value: Remembered | undefined): void {
   memory.delete(key);
-  memory.set(key, value);
+  if (value !== undefined) memory.set(key, value);
   for (const oldest of [...memory.keys()].slice(0, -keptValues)) memory.delete(oldest);
   const values = [...memory].filter(([, kept]) => String(kept).length <= longestStoredText);
   host.setState({ version: formatVersion, values });
@@ -40,6 +40,13 @@ export function useRemembered(name: string, initial: Remembered): [Remembered, (
     renderAgain();
   };
   return [stored !== undefined && typeof stored === typeof initial ? stored : initial, set];
+}
+
+/** Text that survives a reload, and goes when its box closes, since it may hold a secret. */
+export function useDraft(name: string, initial = ''): [string, (text: string) => void] {
+  const key = `${useContext(Scope)}/${name}`;
+  useLayoutEffect(() => () => remember(key, undefined), [key]);
+  return useRemembered(name, initial);
 }
 
 export function useRememberedScroll(scope: string): void {

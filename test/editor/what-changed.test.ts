@@ -44,7 +44,11 @@ async function withSlowSearch(replies?: ScriptedReply[]) {
 
 test('a search keeps the fix on show if the model then fails', async () => {
   const edit = { kind: 'replace', path: 'rates.py', search: 'RATE / 100', replace: 'RATE' } as const;
-  const window = await withSlowSearch([analysisReply({ rootCause: 'It divides.' }), editsReply([edit]), errorReply(404, 'none')]);
+  const window = await withSlowSearch([
+    analysisReply({ rootCause: 'It divides.' }),
+    editsReply([edit]),
+    errorReply(404, 'none'),
+  ]);
   const { consent, send } = window.start(await window.crash('python -B main.py'));
   const { files, verdict } = await consent('run');
   expect(verdict?.outcome).toBe('verified');

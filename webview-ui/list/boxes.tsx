@@ -1,19 +1,11 @@
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
 import type { PanelState } from '../../src/protocol/views';
 import { send } from '../host';
-import { useRemembered } from '../memory';
+import { useDraft } from '../memory';
 import { Button } from '../widgets/controls';
 import { AttachButton, AttachmentList, TextBox } from '../widgets/text-box';
 
 const close = (): void => send({ kind: 'closeBox' });
-
-/** Text that survives a reload, and goes when its box closes. */
-function useDraft(name: string): [string, (text: string) => void] {
-  const [text, setText] = useRemembered(name, '');
-  useEffect(() => () => setText(''), []);
-  return [text, setText];
-}
 
 export function PasteBox(): JSX.Element {
   const [text, setText] = useDraft('text');

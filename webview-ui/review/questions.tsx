@@ -5,7 +5,7 @@ import { CodeBlock } from '../code/code-block';
 import { FileDiff } from '../code/file-diff';
 import { useInSight } from '../focus';
 import { send } from '../host';
-import { useRemembered } from '../memory';
+import { useDraft } from '../memory';
 import { Button, Icon } from '../widgets/controls';
 import { Linked } from '../widgets/links';
 import { Markdown } from '../widgets/markdown';
@@ -73,7 +73,7 @@ function Card({ icon, title, children }: { icon: string; title: string; children
 }
 
 function Consent({ review, question }: { review: ReviewView; question: ConsentQuestion }): JSX.Element {
-  const [command, setCommand] = useRemembered(`command/${review.id}`, question.command);
+  const [command, setCommand] = useDraft(`command/${review.id}`, question.command);
   const { server } = question;
   // Not remembered, since a pasted request may hold a cookie.
   const [served, setServed] = useState<ServerAnswer>({ afterwards: server.afterwards, request: server.text });
@@ -137,7 +137,7 @@ function Access({ reviewId, text }: { reviewId: string; text: string }): JSX.Ele
 }
 
 function Fact({ reviewId, text }: { reviewId: string; text: string }): JSX.Element {
-  const [answer, setAnswer] = useRemembered(`answer/${reviewId}`, '');
+  const [answer, setAnswer] = useDraft(`answer/${reviewId}`);
   const submit = (): void => {
     if (answer.trim()) send({ kind: 'answerQuestion', reviewId, text: answer });
   };

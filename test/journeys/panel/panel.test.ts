@@ -264,3 +264,14 @@ test('an indented line too long for the panel starts beside its number', async (
   expect(Math.abs(word!.y - sign!.y)).toBeLessThan(5);
   expect(await page.locator('.line .text').textContent()).toBe(text);
 });
+
+test.each([
+  ['consent', 'Command'],
+  ['question', 'Your answer'],
+] as const)('what is typed at a %s is stored only while it is asked', async (state, label) => {
+  await panel.show(states[state]);
+  await page.getByRole('textbox', { name: label }).fill('TOKEN=blue-staple-77 npm test');
+  expect(await page.evaluate('sessionStorage.state')).toContain('blue-staple-77');
+  await panel.show(states.verified);
+  await expect.poll(() => page.evaluate('sessionStorage.state')).not.toContain('blue-staple-77');
+});

@@ -10,14 +10,17 @@ import { build, packageExtension } from './vsix';
 interface Part {
   /** Where a whole run includes it, if not everywhere. */
   readonly platforms?: readonly NodeJS.Platform[];
-  /** Installs the tools that only this part needs. */
+  /** Installs the tools that this part needs, so that it also runs alone. */
   prepare(): Promise<void>;
   run(args: readonly string[]): Promise<void>;
 }
 
 const parts: Readonly<Record<string, Part>> = {
   unit: {
-    prepare: installToolchains,
+    async prepare() {
+      await installToolchains();
+      await installChromium();
+    },
     run: (args) => run('vitest', ['run', ...args]),
   },
   windows: {

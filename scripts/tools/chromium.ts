@@ -22,7 +22,7 @@ export function findChromium(): string | undefined {
 export async function installChromium(): Promise<void> {
   if (findChromium()) return;
   try {
-    await installSystemPackages(['chromium', 'fonts-dejavu-core'], 'The editor tests need Chromium.');
+    await installSystemPackages(['chromium', 'fonts-dejavu-core'], 'The tests need Chromium.');
   } catch (error) {
     console.log("Chromium is not to be had from the system's packages. Trying Playwright's download.");
     await run('playwright-core', ['install', '--no-shell', 'chromium']).catch(() => {

@@ -1,4 +1,5 @@
-const hashComments = /\.(py[iw]?|rb|sh|bash|zsh|mk|pl|ps1|ya?ml|toml|ini|cfg|conf|env|properties|exs?)$|(^|\/)[^./]*$/;
+const hashComments =
+  /\.(py[iw]?|rb|sh|bash|zsh|mk|pl|ps1|ya?ml|toml|ini|cfg|conf|env|properties|exs?)$|(^|\/)([^./]*|requirements[^/]*\.txt)$/;
 const strings = /"(?:[^"\\\n]|\\.){0,2000}"|'(?:[^'\\\n]|\\.){0,2000}'/.source;
 const templates = /`(?:[^`\\]|\\[^]){0,2000}`/.source;
 const withHashes = new RegExp(`${strings}|(?<!\\S)#.*`, 'g');

@@ -180,6 +180,23 @@ test.each([
     'python3 -m unittest test_a_regression_2.py',
   ],
   [
+    { 'pyproject.toml': '[tool.ruff]\nexclude = [".pytest_cache"]\n', 'a.py': '' },
+    'a.py',
+    'python3 -m unittest test_a_regression.py',
+  ],
+  [{ 'requirements.txt': 'flask\n# pytest\n', 'a.py': '' }, 'a.py', 'python3 -m unittest test_a_regression.py'],
+  [{ 'pytest.ini': '', 'a.py': '' }, 'a.py', 'python3 -m pytest -q test_a_regression.py'],
+  [
+    { 'pyproject.toml': '[tool.pytest.ini_options]\n', 'a.py': '' },
+    'a.py',
+    'python3 -m pytest -q test_a_regression.py',
+  ],
+  [
+    { 'package.json': '{"scripts":{"test":"node --test"}}', 'a.js': '', 'b.test.js': '// Was written for jest.\n' },
+    'a.js',
+    'node --test a-regression.test.js',
+  ],
+  [
     { 'manage.py': 'DJANGO_SETTINGS_MODULE', 'shop/views.py': '' },
     'shop/views.py',
     'python3 manage.py test --noinput test_views_regression',

@@ -4,6 +4,7 @@ import { interpreterIn, isPythonProgram } from '../../languages/python/packages'
 import { parsePackageJson } from '../../languages/javascript/package-json';
 import { listFiles } from '../../files/listing';
 import { foldersAbove, readProjectFile, sharedFolders } from '../../files/read';
+import { withoutComments } from '../../system/comments';
 import type { Project } from '../../system/project';
 import type { Command } from '../../system/recipe';
 import { isTestFile } from '../../verify/masking/file-roles';
@@ -26,7 +27,7 @@ interface TestClues {
   /** The folder of its package. */
   readonly folder: string;
   readonly example?: string;
-  /** The text of the example and of the package's settings. */
+  /** The example and the package's settings files, with no comments, and the names of those files. */
   readonly clues: string;
   readonly interpreter?: string;
 }
@@ -57,7 +58,7 @@ const python: Ecosystem = {
       venvs.map(interpreterIn).find(existsSync) ??
       (process.platform === 'win32' ? 'python' : 'python3');
     const name = (stem: string): string => `test_${stem}.py`;
-    if (/pytest/.test(clues) || (example && !/TestCase\b/.test(clues))) {
+    if (/\bpytest\b/.test(clues) || (example && !/TestCase\b/.test(clues))) {
       return { framework: 'pytest', name, argv: (file) => [program, '-m', 'pytest', '-q', file] };
     }
     if (/DJANGO_SETTINGS_MODULE/.test(clues)) {
@@ -103,9 +104,11 @@ export async function planTest(project: Project, subject: string, interpreter?: 
     .filter((file) => ecosystem.sources.test(file) && isTestFile(file) && /test|spec/.test(path.posix.basename(file)))
     .filter((file) => !file.endsWith('conftest.py') && !path.posix.relative(folder, file).startsWith('..'))
     .sort((a, b) => sharedFolders(subject, b) - sharedFolders(subject, a));
-  const read = async (file?: string): Promise<string> => (file && (await readProjectFile(project, file))) ?? '';
-  const settings = await Promise.all(settingsIn(folder).map(read));
-  const clues = [await read(example), ...settings.map(ecosystem.toolsIn ?? String)].join('\n');
+  const read = async (file?: string): Promise<string> =>
+    file ? withoutComments(file, (await readProjectFile(project, file)) ?? '') : '';
+  const settings = (await Promise.all(settingsIn(folder).map(read))).map(ecosystem.toolsIn ?? String);
+  const names = settingsIn(folder).map((file) => path.posix.basename(file));
+  const clues = [await read(example), ...settings, ...names].join('\n');
   const { framework, name, argv } = ecosystem.runner({ project, subject, folder, example, clues, interpreter });
 
   const stem = `${path.posix

@@ -185,6 +185,7 @@ test.each([
     'python3 -m unittest test_a_regression.py',
   ],
   [{ 'requirements.txt': 'flask\n# pytest\n', 'a.py': '' }, 'a.py', 'python3 -m unittest test_a_regression.py'],
+  [{ 'requirements.txt': 'pytest_cov\n', 'a.py': '' }, 'a.py', 'python3 -m pytest -q test_a_regression.py'],
   [{ 'pytest.ini': '', 'a.py': '' }, 'a.py', 'python3 -m pytest -q test_a_regression.py'],
   [
     { 'pyproject.toml': '[tool.pytest.ini_options]\n', 'a.py': '' },

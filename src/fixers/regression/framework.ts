@@ -58,7 +58,7 @@ const python: Ecosystem = {
       venvs.map(interpreterIn).find(existsSync) ??
       (process.platform === 'win32' ? 'python' : 'python3');
     const name = (stem: string): string => `test_${stem}.py`;
-    if (/\bpytest\b/.test(clues) || (example && !/TestCase\b/.test(clues))) {
+    if (/pytest(?!_cache)/.test(clues) || (example && !/TestCase\b/.test(clues))) {
       return { framework: 'pytest', name, argv: (file) => [program, '-m', 'pytest', '-q', file] };
     }
     if (/DJANGO_SETTINGS_MODULE/.test(clues)) {

@@ -104,11 +104,13 @@ export async function planTest(project: Project, subject: string, interpreter?: 
     .filter((file) => ecosystem.sources.test(file) && isTestFile(file) && /test|spec/.test(path.posix.basename(file)))
     .filter((file) => !file.endsWith('conftest.py') && !path.posix.relative(folder, file).startsWith('..'))
     .sort((a, b) => sharedFolders(subject, b) - sharedFolders(subject, a));
-  const read = async (file?: string): Promise<string> =>
-    file ? withoutComments(file, (await readProjectFile(project, file)) ?? '') : '';
-  const settings = (await Promise.all(settingsIn(folder).map(read))).map(ecosystem.toolsIn ?? String);
-  const names = settingsIn(folder).map((file) => path.posix.basename(file));
-  const clues = [await read(example), ...settings, ...names].join('\n');
+  const read = async (file: string): Promise<string> => (await readProjectFile(project, file)) ?? '';
+  const cluesIn = async (file: string): Promise<string> => {
+    const text = await read(file);
+    return `${path.posix.basename(file)}\n${ecosystem.toolsIn?.(text) ?? withoutComments(file, text)}`;
+  };
+  const settings = await Promise.all(settingsIn(folder).map(cluesIn));
+  const clues = [example ? withoutComments(example, await read(example)) : '', ...settings].join('\n');
   const { framework, name, argv } = ecosystem.runner({ project, subject, folder, example, clues, interpreter });
 
   const stem = `${path.posix
